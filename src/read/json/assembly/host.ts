@@ -1,0 +1,9 @@
+// Functions of ../scanner.ts.
+
+/** Never returns: the host unwinds the scan, so that no caller has to check for failure. */
+export declare function stop(kind: i32, at: usize, line: i32): void;
+
+export declare function takePage(length: usize): void;
+
+/** Decodes a key that is not plain ASCII and returns its entry in the plan, or 0. */
+export declare function findEncodedKey(plan: usize, start: usize, end: usize): usize;

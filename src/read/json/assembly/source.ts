@@ -1,0 +1,98 @@
+// The text between values: bytes, whitespace, lines and faults.
+import { FaultKind } from "../protocol";
+import { stop } from "./host";
+
+export enum Byte {
+  Tab = 0x09,
+  Newline = 0x0a,
+  Return = 0x0d,
+  Space = 0x20,
+  Quote = 0x22,
+  Plus = 0x2b,
+  Comma = 0x2c,
+  Minus = 0x2d,
+  Dot = 0x2e,
+  Zero = 0x30,
+  Colon = 0x3a,
+  UpperN = 0x4e,
+  OpenBracket = 0x5b,
+  Backslash = 0x5c,
+  CloseBracket = 0x5d,
+  LowerA = 0x61,
+  LowerB = 0x62,
+  LowerE = 0x65,
+  LowerF = 0x66,
+  LowerN = 0x6e,
+  LowerR = 0x72,
+  LowerT = 0x74,
+  LowerU = 0x75,
+  OpenBrace = 0x7b,
+  CloseBrace = 0x7d,
+}
+
+export const LOWER_CASE_BIT = 0x20;
+
+/** Newlines passed since this scan began. */
+export let line = 0;
+let newlineIsSpace = false;
+
+export function startSource(spansLines: bool): void {
+  line = 0;
+  newlineIsSpace = spansLines;
+}
+
+export function countLine(): void {
+  line++;
+}
+
+// @inline
+export function byteAt(at: usize): i32 {
+  return load<u8>(at);
+}
+
+// @inline
+export function fail(at: usize, kind: FaultKind = FaultKind.Syntax): void {
+  stop(kind, at, line);
+  unreachable();
+}
+
+// @inline
+export function expect(at: usize, byte: Byte): usize {
+  if (byteAt(at) !== byte) fail(at);
+  return at + 1;
+}
+
+// @inline
+export function skipSpace(at: usize): usize {
+  if (byteAt(at) > Byte.Space) return at;
+  // Python writes one space after each comma and colon.
+  if (byteAt(at) === Byte.Space && byteAt(at + 1) > Byte.Space) return at + 1;
+  return skipLongSpace(at);
+}
+
+function skipLongSpace(start: usize): usize {
+  let at = start;
+  while (true) {
+    const byte = byteAt(at);
+    if (byte === Byte.Space) {
+      at += ctz(~i8x16.bitmask(i8x16.eq(v128.load(at), i8x16.splat(<i8>Byte.Space))));
+    } else if (byte === Byte.Newline && newlineIsSpace) {
+      line++;
+      at++;
+    } else if (byte === Byte.Tab || byte === Byte.Return) {
+      at++;
+    } else {
+      return at;
+    }
+  }
+}
+
+/** Counts the bytes that start a UTF-8 character. */
+export function countCharacters(start: usize, end: usize): i32 {
+  let count = 0;
+  for (let at = start; at < end; at += 16) {
+    const starts = i8x16.bitmask(i8x16.gt_s(v128.load(at), i8x16.splat(<i8>0xbf)));
+    count += popcnt(end - at < 16 ? starts & ((1 << (<i32>(end - at))) - 1) : starts);
+  }
+  return count;
+}

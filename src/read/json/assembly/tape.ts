@@ -1,0 +1,82 @@
+// Writes what is kept, in the form that ../protocol.ts describes.
+import { EntryField, FaultKind, Page, Region, Token, TokenBits } from "../protocol";
+import { takePage } from "./host";
+import { fail, line } from "./source";
+import { MAX_PLAIN_LENGTH } from "./strings";
+import { findEntry } from "./table";
+
+/** More than is ever written between two calls of `reserve`. */
+const MARGIN: usize = 256;
+
+export let tape: usize = 0;
+let tapeLimit: usize = 0;
+let pageStart: usize = 0;
+let pageLength: usize = 0;
+
+export function startTape(address: usize): void {
+  tape = address;
+  tapeLimit = ((<usize>memory.size()) << 16) - MARGIN;
+  pageStart = 0;
+  pageLength = 0;
+}
+
+// @inline
+export function reserve(at: usize): void {
+  if (tape > tapeLimit) grow(at);
+}
+
+function grow(at: usize): void {
+  if (memory.grow(memory.size() >> 1) < 0 && memory.grow(256) < 0) fail(at, FaultKind.Memory);
+  tapeLimit = ((<usize>memory.size()) << 16) - MARGIN;
+}
+
+// @inline
+export function write(cell: i32): void {
+  store<i32>(tape, cell);
+  tape += 4;
+}
+
+// @inline
+export function writeToken(kind: Token, payload: i32): void {
+  write(kind | (payload << TokenBits.PayloadShift));
+}
+
+// @inline
+export function writeDouble(value: f64): void {
+  write(Token.Double);
+  const aligned = (tape + 7) & ~7;
+  store<f64>(aligned, value);
+  tape = aligned + 8;
+}
+
+export function writeRawText(start: usize, end: usize): void {
+  write(Token.RawText);
+  write(<i32>start);
+  write(<i32>end);
+  write(line);
+}
+
+/** For ASCII without escapes. Texts of more than `longestWord` bytes are not worth looking up. */
+// @inline
+export function writePlainText(start: usize, end: usize, longestWord: usize): void {
+  const length = end - start;
+  const word = length <= longestWord ? findEntry(Region.Words, start, length) : 0;
+  if (word) write(load<i32>(word, EntryField.Token));
+  else writeShortText(start, length);
+}
+
+export function writeShortText(start: usize, length: usize): void {
+  if (pageLength + MAX_PLAIN_LENGTH >= <usize>Page.Size) finishPage();
+  for (let done: usize = 0; done < length; done += 16) {
+    v128.store(pageLength + done, v128.load(start + done), Region.Page);
+  }
+  writeToken(Token.ShortText, <i32>length);
+  write(<i32>(pageStart + pageLength));
+  pageLength += length;
+}
+
+export function finishPage(): void {
+  takePage(pageLength);
+  pageStart += Page.Size;
+  pageLength = 0;
+}

@@ -1,0 +1,142 @@
+// The grammar of a value. Each function takes the address of its first byte and returns the one after its last.
+import { EntryField, FaultKind, Literal, Plan, PlanField, Token } from "../protocol";
+import { findEncodedKey } from "./host";
+import { isDigit, scanNumber } from "./numbers";
+import { Byte, byteAt, expect, fail, LOWER_CASE_BIT, line, skipSpace } from "./source";
+import { findClosingQuote, MAX_PLAIN_LENGTH, skipPlainText } from "./strings";
+import { findEntry } from "./table";
+import { reserve, tape, write, writePlainText, writeRawText, writeToken } from "./tape";
+
+const LONGEST_WORD_VALUE: usize = 15;
+
+let elementLimit: u32 = 0;
+
+export function keepElementsUpTo(count: u32): void {
+  elementLimit = count;
+}
+
+/** `levels` is how many objects and arrays may still be opened. */
+export function scanValue(at: usize, plan: usize, levels: i32): usize {
+  if (!opensContainer(at)) return scanScalar(at, plan !== Plan.Skip);
+  if (levels === 0) fail(at, FaultKind.Depth);
+  if (plan === Plan.Scalar) writeToken(Token.Word, Literal.Dropped);
+  const inner = plan === Plan.Scalar ? <usize>Plan.Skip : plan;
+  return byteAt(at) === Byte.OpenBrace ? scanObject(at, inner, levels - 1) : scanArray(at, inner, levels - 1);
+}
+
+/** "[" and "{" differ in the same bit as upper and lower case. */
+// @inline
+function opensContainer(at: usize): bool {
+  return (byteAt(at) | LOWER_CASE_BIT) === Byte.OpenBrace;
+}
+
+/** Loops call this directly, which saves a call for each scalar. */
+// @inline
+function scanScalar(at: usize, keep: bool): usize {
+  if (byteAt(at) === Byte.Quote) return scanString(at, keep);
+  const digits = byteAt(at) === Byte.Minus ? at + 1 : at;
+  return isDigit(byteAt(digits)) ? scanNumber(at, digits, keep) : scanLiteral(at, keep);
+}
+
+// @inline
+function scanString(at: usize, keep: bool): usize {
+  let end = skipPlainText(at + 1);
+  if (byteAt(end) === Byte.Quote) {
+    if (keep) writePlainText(at + 1, end, LONGEST_WORD_VALUE);
+  } else {
+    end = findClosingQuote(end);
+    if (keep) writeRawText(at + 1, end);
+  }
+  return end + 1;
+}
+
+function scanObject(start: usize, plan: usize, levels: i32): usize {
+  if (plan) {
+    write(load<i32>(plan, PlanField.Token));
+    if (load<i32>(plan, PlanField.WithLine)) write(line);
+  }
+  let at = skipSpace(start + 1);
+  if (byteAt(at) !== Byte.CloseBrace) {
+    while (true) {
+      const key = expect(at, Byte.Quote);
+      let keyEnd = skipPlainText(key);
+      const isPlain = byteAt(keyEnd) === Byte.Quote;
+      if (!isPlain) keyEnd = findClosingQuote(keyEnd);
+      const inner = plan ? selectMember(plan, key, keyEnd, isPlain) : <usize>Plan.Skip;
+      at = skipSpace(expect(skipSpace(keyEnd + 1), Byte.Colon));
+      at = skipSpace(opensContainer(at) ? scanValue(at, inner, levels) : scanScalar(at, inner !== Plan.Skip));
+      if (byteAt(at) !== Byte.Comma) break;
+      at = skipSpace(at + 1);
+    }
+  }
+  if (plan) {
+    reserve(at);
+    write(Token.End);
+  }
+  return expect(at, Byte.CloseBrace);
+}
+
+/** Returns the plan for a key's value. If that is kept, writes the key: as text, or by number if all are named. */
+// @inline
+function selectMember(plan: usize, key: usize, keyEnd: usize, isPlain: bool): usize {
+  const table = load<usize>(plan, PlanField.Table);
+  const others = load<usize>(plan, PlanField.Others);
+  let entry: usize = 0;
+  if (table) entry = isPlain ? findEntry(table, key, keyEnd - key) : findEncodedKey(plan, key, keyEnd);
+  const inner = entry ? load<usize>(entry, EntryField.Plan) : others;
+  if (inner === Plan.Skip) return inner;
+
+  reserve(key);
+  if (others === Plan.Skip) write(load<i32>(entry, EntryField.Token));
+  else writeKey(key, keyEnd, isPlain);
+  return inner;
+}
+
+function writeKey(start: usize, end: usize, isPlain: bool): void {
+  if (isPlain) writePlainText(start, end, MAX_PLAIN_LENGTH);
+  else writeRawText(start, end);
+}
+
+function scanArray(start: usize, plan: usize, levels: i32): usize {
+  const header = tape;
+  if (plan) {
+    write(Token.Array);
+    write(0);
+  }
+  let count: u32 = 0;
+  let at = skipSpace(start + 1);
+  if (byteAt(at) !== Byte.CloseBracket) {
+    while (true) {
+      const inner = count < elementLimit ? plan : <usize>Plan.Skip;
+      if (inner) {
+        reserve(at);
+        count++;
+      }
+      at = skipSpace(opensContainer(at) ? scanValue(at, inner, levels) : scanScalar(at, inner !== Plan.Skip));
+      if (byteAt(at) !== Byte.Comma) break;
+      at = skipSpace(at + 1);
+    }
+  }
+  if (plan) store<u32>(header, count, 4);
+  return expect(at, Byte.CloseBracket);
+}
+
+function scanLiteral(at: usize, keep: bool): usize {
+  const byte = byteAt(at);
+  if (byte === Byte.LowerT) return matchLiteral(at, "true", Literal.True, keep);
+  if (byte === Byte.LowerF) return matchLiteral(at, "false", Literal.False, keep);
+  if (byte === Byte.LowerN) return matchLiteral(at, "null", Literal.Null, keep);
+  if (byte === Byte.UpperN) return matchLiteral(at, "NaN", Literal.NotANumber, keep);
+  if (byte === Byte.Minus) return matchLiteral(at + 1, "Infinity", Literal.MinusInfinity, keep);
+  return matchLiteral(at, "Infinity", Literal.PlusInfinity, keep);
+}
+
+// @inline
+function matchLiteral(at: usize, spelling: string, literal: Literal, keep: bool): usize {
+  // AssemblyScript's strings are UTF-16, so the input is widened to match.
+  const same = i16x8.eq(v128.load8x8_u(at), v128.load(changetype<usize>(spelling)));
+  const matched = ctz(~i16x8.bitmask(same));
+  if (matched < spelling.length) fail(at + matched);
+  if (keep) writeToken(Token.Word, literal);
+  return at + spelling.length;
+}

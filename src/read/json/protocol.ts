@@ -1,0 +1,110 @@
+// What the WebAssembly scanner and its host agree on. Both compilers read this file.
+
+/**
+ * The tape is a run of 32-bit cells: for each record its line, then its value.
+ * A value starts with a token, which holds one of these kinds and a payload above it.
+ */
+export enum Token {
+  /** Closes an object. */
+  End = 0,
+  /** Payload: an index into the host's list of words. */
+  Word = 1,
+  /** Payload: the number. */
+  Integer = 2,
+  /** The next cells that are aligned to 8 bytes hold the number. */
+  Double = 3,
+  /** Payload: the length. Next cell: where it starts in the text pages. */
+  ShortText = 4,
+  /** Next cells: the addresses between which it lies in the input, and its line. */
+  RawText = 5,
+  /** A number left to the host. A text with its digits follows. */
+  Numeral = 6,
+  /** Next cell: the number of elements, which follow. */
+  Array = 7,
+  /** Payload: an index into the host's list of shapes. Next: its line if asked for, then keys and values in turn. */
+  Object = 8,
+}
+
+export enum TokenBits {
+  KindMask = 15,
+  PayloadShift = 4,
+}
+
+/** The first words of the host's list. */
+export enum Literal {
+  Dropped = 0,
+  Null = 1,
+  True = 2,
+  False = 3,
+  NotANumber = 4,
+  PlusInfinity = 5,
+  MinusInfinity = 6,
+}
+
+/** Short kept strings are gathered in pages, because decoding one page costs far less than decoding each string. */
+export enum Page {
+  Shift = 16,
+  Size = 65536,
+}
+
+/** What to keep of a value: one of these, or the address of a `PlanField` record. */
+export enum Plan {
+  Skip = 0,
+  Scalar = 1,
+}
+
+/** Byte offsets in the compiled form of a `Fields` selection. */
+export enum PlanField {
+  Token = 0,
+  Others = 4,
+  WithLine = 8,
+  /** The table of named keys, or 0 if there is none. */
+  Table = 12,
+  Size = 16,
+}
+
+/** Byte offsets in a hash table of texts, whose slots hold the addresses of entries. */
+export enum TableField {
+  Mask = 0,
+  Slots = 4,
+}
+
+export enum EntryField {
+  /** What stands for the text on the tape. */
+  Token = 0,
+  Plan = 4,
+  Length = 8,
+  Text = 12,
+}
+
+/** What the text may hold next, outside any record. */
+export enum Phase {
+  Lines = 0,
+  Values = 1,
+  Document = 2,
+  ArrayStart = 3,
+  FirstElement = 4,
+  Element = 5,
+  AfterElement = 6,
+  Finished = 7,
+}
+
+export enum FaultKind {
+  Syntax = 0,
+  Depth = 1,
+  Memory = 2,
+}
+
+/** Addresses. The scanner's own constants lie below the first. */
+export enum Region {
+  /** Cells that say how far the last scan got before it stopped or met a fault. */
+  ReachedAddress = 8192,
+  ReachedLine = 8196,
+  ReachedPhase = 8200,
+  ReachedTape = 8204,
+  Page = 65536,
+  Words = 196608,
+  TablesEnd = 2097088,
+  /** The input is followed by a zero byte, which no rule of JSON accepts, and then by the tape. */
+  Input = 2097152,
+}

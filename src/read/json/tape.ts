@@ -1,0 +1,131 @@
+import { constants, isUtf8 } from "node:buffer";
+import type { Memory } from "./memory.js";
+import { JsonProblem } from "./problem.js";
+import { Page, Token, TokenBits } from "./protocol.js";
+import type { Shape } from "./shapes.js";
+import type { Words } from "./words.js";
+
+/** Turns what the scanner wrote into JavaScript values. */
+export class Tape {
+  /** What is wrong with the text of the values read since this was last cleared. */
+  problem: JsonProblem | undefined = undefined;
+  private at = 0;
+  private end = 0;
+  private firstLine = 0;
+  private checksEncoding = true;
+  private pages: string[] = [];
+  private cells: Int32Array;
+  private readonly wordValues: readonly unknown[];
+  private readonly memory: Memory;
+  private readonly words: Words;
+  private readonly shapes: readonly Shape[];
+
+  constructor(memory: Memory, words: Words, shapes: readonly Shape[]) {
+    this.cells = memory.cells;
+    this.wordValues = words.values;
+    this.memory = memory;
+    this.words = words;
+    this.shapes = shapes;
+  }
+
+  load(start: number, end: number, pages: string[], firstLine: number, checksEncoding: boolean): void {
+    this.problem = undefined;
+    this.at = start >> 2;
+    this.end = end >> 2;
+    this.firstLine = firstLine;
+    this.checksEncoding = checksEncoding;
+    this.pages = pages;
+    this.cells = this.memory.cells;
+  }
+
+  hasRecord(): boolean {
+    return this.at < this.end;
+  }
+
+  cell(): number {
+    return this.cells[this.at++]!;
+  }
+
+  line(): number {
+    return this.firstLine + this.cell();
+  }
+
+  /** Kept small, so that V8 inlines it into the shapes. */
+  value(): unknown {
+    const token = this.cell();
+    if ((token & TokenBits.KindMask) === Token.Word) return this.wordValues[token >> TokenBits.PayloadShift];
+    return this.valueOfToken(token);
+  }
+
+  key(): string | undefined {
+    const token = this.cell();
+    const kind = token & TokenBits.KindMask;
+    if (kind === Token.End) return undefined;
+    if (kind === Token.Word) return this.wordValues[token >> TokenBits.PayloadShift] as string;
+    if (kind === Token.RawText) return this.rawText();
+    const key = this.shortText(token >> TokenBits.PayloadShift);
+    this.words.learn(key);
+    return key;
+  }
+
+  private valueOfToken(token: number): unknown {
+    const payload = token >> TokenBits.PayloadShift;
+    switch (token & TokenBits.KindMask) {
+      case Token.Integer:
+        return payload;
+      case Token.Double:
+        return this.double();
+      case Token.ShortText:
+        return this.shortText(payload);
+      case Token.RawText:
+        return this.rawText();
+      case Token.Numeral:
+        return Number(this.value());
+      case Token.Array:
+        return this.array();
+      default:
+        return this.shapes[payload]!(this);
+    }
+  }
+
+  private double(): number {
+    const index = (this.at + 1) >> 1;
+    this.at = (index + 1) << 1;
+    return this.memory.doubles[index]!;
+  }
+
+  private array(): unknown[] {
+    const length = this.cell();
+    const elements = new Array<unknown>(length);
+    for (let index = 0; index < length; index++) elements[index] = this.value();
+    return elements;
+  }
+
+  private shortText(length: number): string {
+    const position = this.cell();
+    const start = position & (Page.Size - 1);
+    return this.pages[position >> Page.Shift]!.substring(start, start + length);
+  }
+
+  private rawText(): string {
+    const start = this.cell();
+    const end = this.cell();
+    const line = this.line();
+    if (end - start > constants.MAX_STRING_LENGTH - 2) {
+      this.problem ??= new JsonProblem("size", "a string longer than JavaScript can hold", line);
+      return "";
+    }
+    const text = decodeString(this.memory.bytes, start, end);
+    // Bad bytes decode to U+FFFD, so other strings need no second look.
+    if (this.checksEncoding && text.includes("\ufffd") && !isUtf8(this.memory.bytes.subarray(start, end))) {
+      this.problem ??= new JsonProblem("encoding", "text that is not UTF-8", line);
+    }
+    return text;
+  }
+}
+
+/** Decodes what lies between the quotes of a string that the scanner has checked. */
+export function decodeString(bytes: Buffer, start: number, end: number): string {
+  const quoted = bytes.toString("utf8", start - 1, end + 1);
+  return quoted.includes("\\") ? JSON.parse(quoted) : quoted.slice(1, -1);
+}
