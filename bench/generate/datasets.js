@@ -1,0 +1,88 @@
+import { appendFileSync, existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { query, quoted } from "../rival/query.js";
+import { attempts, DIVISORS, GROUP_SIZE, taskAt } from "./attempts.js";
+import { writeHarborJob } from "./harbor.js";
+import { seededRandom, times } from "./random.js";
+import * as records from "./records.js";
+
+const DATA_FOLDER = fileURLToPath(new URL("../data", import.meta.url));
+const SEED = 1;
+const WRITE_CHARACTERS = 1 << 20;
+
+function* lines(record, count, random) {
+  for (const attempt of attempts(count, random)) yield JSON.stringify(record(attempt, random));
+}
+
+function writeLines(path, texts) {
+  let pending = "";
+  for (const text of texts) {
+    pending += `${text}\n`;
+    if (pending.length < WRITE_CHARACTERS) continue;
+    appendFileSync(path, pending);
+    pending = "";
+  }
+  appendFileSync(path, pending);
+}
+
+const jsonl = (record) => (path, count, random) => writeLines(path, lines(record, count, random));
+
+const shuffledJsonl = (record) => (path, count, random) =>
+  writeLines(path, random.shuffle([...lines(record, count, random)]));
+
+const jsonArray = (record) => (path, count, random) =>
+  writeFileSync(path, `[${[...lines(record, count, random)].join(",")}]`);
+
+const copyOf = (source, reader, options) => async (path, count) =>
+  query(`COPY (FROM ${reader}(${quoted(await dataset(source, count))})) TO ${quoted(path)} (${options})`);
+
+/** One unquoted CSV column of whole lines leaves every byte of the source as it was. */
+const compressed = (source, codec) =>
+  copyOf(source, "read_ndjson_objects", `FORMAT csv, HEADER false, QUOTE '', ESCAPE '', COMPRESSION ${codec}`);
+
+function writeFamilies(path, count) {
+  const rows = times(count / GROUP_SIZE, taskAt).map(({ task, family }) => `${task},${family}`);
+  writeLines(path, ["task,family", ...rows]);
+}
+
+/** File name → (path, rollouts, random) → writes it. */
+const WRITERS = {
+  "transcripts.jsonl": jsonl(records.withTranscript),
+  "reports.jsonl": jsonl(records.withReport),
+  "reports.jsonl.gz": compressed("reports.jsonl", "gzip"),
+  "reports.jsonl.zst": compressed("reports.jsonl", "zstd"),
+  "reports.json": jsonArray(records.withReport),
+  "pytest.jsonl": jsonl(records.withPytestReport),
+  "flat.jsonl": jsonl(records.flat),
+  "flat.csv": copyOf("flat.jsonl", "read_ndjson", "FORMAT csv"),
+  "flat.parquet": copyOf("flat.jsonl", "read_ndjson", "FORMAT parquet"),
+  "shuffled.jsonl": shuffledJsonl(records.flatWithSteps),
+  "one-group.jsonl": jsonl(records.inOneGroup),
+  "components.jsonl": jsonl(records.withComponents),
+  "turns.jsonl": jsonl(records.withLongTurns),
+  "long-answers.jsonl": jsonl(records.withLongAnswer),
+  "short-answers.jsonl": jsonl(records.withShortAnswer),
+  "verifiers.jsonl": jsonl(records.verifiersRow),
+  "verl.jsonl": shuffledJsonl(records.verlRow),
+  harbor: writeHarborJob,
+  "families.csv": writeFamilies,
+  "divisors.json": (path) => writeFileSync(path, JSON.stringify(DIVISORS)),
+};
+
+export const inWholeGroups = (rollouts) => Math.max(1, Math.round(rollouts / GROUP_SIZE)) * GROUP_SIZE;
+
+/** The path of a generated dataset, which is written only if it is absent. */
+export async function dataset(name, rollouts) {
+  const folder = join(DATA_FOLDER, String(rollouts));
+  const path = join(folder, name);
+  if (existsSync(path)) return path;
+  console.error(`Generating ${name} for ${rollouts} rollouts`);
+  // Renamed once whole, so that an interrupted run never leaves a short file to be timed later.
+  const partial = `${path}.partial`;
+  mkdirSync(folder, { recursive: true });
+  rmSync(partial, { recursive: true, force: true });
+  await WRITERS[name](partial, rollouts, seededRandom(SEED));
+  renameSync(partial, path);
+  return path;
+}

@@ -1,0 +1,91 @@
+// One function per shape of log: (attempt, random) → the record for one line.
+import { times } from "./random.js";
+import { minimalReport, pytestReport } from "./reports.js";
+import { prose, transcript } from "./text.js";
+
+const TASKS_PER_STEP = 512;
+const stepOf = (group) => Math.floor(group / TASKS_PER_STEP);
+
+export const withReport = (attempt, random) => ({ ...attempt.rollout, ctrf: minimalReport(attempt, random) });
+
+export const withPytestReport = (attempt, random) => ({ ...attempt.rollout, ctrf: pytestReport(attempt, random) });
+
+export const withTranscript = (attempt, random) => ({
+  ...attempt.rollout,
+  messages: transcript(random, random.integer(7, 30)),
+  ctrf: minimalReport(attempt, random),
+});
+
+/** The two outcomes' rewards overlap on a coarse grid, which gives both inversions and ties. */
+export function flat({ rollout }, random) {
+  const twentieths = rollout.success ? random.integer(16, 30) : random.integer(0, 20);
+  return { ...rollout, reward: twentieths / 20, length: random.integer(1, 60) };
+}
+
+/** The same tasks come back at every step, so a group is a task within a step. */
+export const flatWithSteps = (attempt, random) => ({
+  ...flat(attempt, random),
+  id: random.uuid(),
+  task: `${attempt.rollout.family}-${attempt.group % TASKS_PER_STEP}`,
+  step: stepOf(attempt.group),
+});
+
+/** Nearly every reward is distinct, so that pairs cannot be counted from a few buckets. */
+export const inOneGroup = ({ rollout }, random) => ({
+  ...rollout,
+  task: "only",
+  reward: random.fraction() + (rollout.success ? 0.7 : 0),
+});
+
+export function withComponents({ rollout }, random) {
+  const metrics = { correct: Number(rollout.success), format: random.integer(0, 4) / 4, turns: random.integer(1, 30) };
+  return { ...rollout, reward: metrics.correct + 0.2 * metrics.format, metrics };
+}
+
+export function withLongTurns({ rollout }, random) {
+  const turnCount = random.integer(100, 300);
+  const reached = rollout.success ? 1 : random.fraction();
+  const turns = times(turnCount, (turn) => {
+    const nodesDone = (4 * reached * (turn + 1)) / turnCount;
+    const score = (node) => Math.round(100 * Math.min(1, Math.max(0, nodesDone - node))) / 100;
+    return { scores: { readable: score(0), schema: score(1), dimensions: score(2), facts: score(3) } };
+  });
+  return { ...rollout, turns };
+}
+
+export function withLongAnswer({ rollout }, random) {
+  const answer = prose(random, 12);
+  return { ...rollout, response: rollout.success ? answer : prose(random, 12), answer };
+}
+
+export const withShortAnswer = ({ rollout, group }, random) => ({
+  ...rollout,
+  response: String(group + (rollout.success ? 0 : random.integer(1, 3))),
+  answer: String(group),
+});
+
+export function verifiersRow({ rollout, group }, random) {
+  const [question, ...completion] = transcript(random, 2);
+  const metrics = { correct_answer: Number(rollout.success), format_reward: random.integer(0, 4) / 4 };
+  return {
+    example_id: group,
+    prompt: [question],
+    completion,
+    task: "default",
+    answer: String(group),
+    reward: metrics.correct_answer + 0.2 * metrics.format_reward,
+    generation_ms: random.fraction() * 20_000,
+    ...metrics,
+    metrics,
+  };
+}
+
+/** verl logs no group id: the prompt itself is the key. */
+export const verlRow = ({ rollout, group }, random) => ({
+  input: `system\nThink step by step and box the answer.\nuser\nProblem ${rollout.task}: how many ways are there to seat ${group + 3} guests at a round table?\nassistant\n`,
+  output: prose(random, random.integer(4, 20)),
+  gts: String(group),
+  score: Number(rollout.success) - random.integer(0, 10) / 100,
+  step: stepOf(group),
+  acc: rollout.success,
+});

@@ -1,0 +1,19 @@
+// Every other command and container, small and large: node bench/wide.js [CASE...] [--runs N] [--scale X]
+import { CASES, SMALL_ROLLOUTS } from "./cases.js";
+import { contest } from "./measure/contest.js";
+import { readOptions } from "./measure/options.js";
+import { count, megabytes, printHeader, printMachine, printMeasuredRow, ratio, seconds } from "./measure/table.js";
+
+const { chosen, runs, scaled } = readOptions(CASES, 1);
+
+printHeader(["case", `small (${SMALL_ROLLOUTS})`, "DuckDB", "rollouts", "large", "DuckDB", "speed", "memory"]);
+for (const [name, entry] of chosen) {
+  await printMeasuredRow(name, async () => {
+    const rollouts = scaled(entry.rollouts);
+    const small = await contest(entry, SMALL_ROLLOUTS, runs);
+    const large = await contest(entry, rollouts, runs);
+    const times = ({ ours, rival }) => [seconds(ours.seconds), seconds(rival?.seconds)];
+    return [...times(small), count(rollouts), ...times(large), ratio(large.speed), megabytes(large.ours.megabytes)];
+  });
+}
+printMachine(runs);
