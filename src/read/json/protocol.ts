@@ -103,7 +103,9 @@ export enum Region {
   ReachedPhase = 8200,
   ReachedTape = 8204,
   Page = 65536,
-  Words = 196608,
+  /** What assembly/members.ts remembers. It refers to plans and words, and is cleared with them. */
+  Memos = 131072,
+  Words = 262144,
   TablesEnd = 2097088,
   /** The input is followed by a zero byte, which no rule of JSON accepts, and then by the tape. */
   Input = 2097152,

@@ -19,7 +19,7 @@ export class Tables {
   }
 
   clear(): void {
-    this.memory.bytes.fill(0, Region.Words, this.next);
+    this.memory.bytes.fill(0, Region.Memos, this.next);
     this.next = Region.Words;
   }
 

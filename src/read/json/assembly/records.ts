@@ -1,6 +1,6 @@
 // The scanner's entry point: walks from record to record until the text ends or the batch is full.
 import { Literal, Phase, Region, Token } from "../protocol";
-import { Byte, byteAt, countLine, expect, fail, line, skipSpace, startSource } from "./source";
+import { Byte, byteAt, countLines, expect, fail, line, skipSpace, startSource } from "./source";
 import { reserve, startTape, tape, write, writeToken } from "./tape";
 import { keepElementsUpTo, scanValue } from "./values";
 
@@ -39,7 +39,7 @@ function scanLines(start: usize, end: usize, batchEnd: usize): void {
     if (at < end && byteAt(at) !== Byte.Newline) at = skipSpace(scanRecord(at, maxDepth));
     if (at < end) {
       at = expect(at, Byte.Newline);
-      countLine();
+      countLines(1);
     }
     commit(at, Phase.Lines);
   }
@@ -79,7 +79,7 @@ function scanRecord(at: usize, levels: i32): usize {
   reserve(at);
   write(line);
   if (!plan) writeToken(Token.Word, Literal.Dropped);
-  return scanValue(at, plan, levels);
+  return scanValue(at, plan, levels, plan);
 }
 
 /** Everything before this point stands, whatever fault comes later. */

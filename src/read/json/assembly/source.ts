@@ -34,15 +34,16 @@ export const LOWER_CASE_BIT = 0x20;
 
 /** Newlines passed since this scan began. */
 export let line = 0;
-let newlineIsSpace = false;
+export let newlineIsSpace = false;
 
 export function startSource(spansLines: bool): void {
   line = 0;
   newlineIsSpace = spansLines;
 }
 
-export function countLine(): void {
-  line++;
+// @inline
+export function countLines(count: i32): void {
+  line += count;
 }
 
 // @inline

@@ -7,6 +7,8 @@ import { findEntry } from "./table";
 
 /** More than is ever written between two calls of `reserve`. */
 const MARGIN: usize = 256;
+/** Longer values are not worth looking up. */
+const LONGEST_WORD: usize = 15;
 
 export let tape: usize = 0;
 let tapeLimit: usize = 0;
@@ -56,11 +58,11 @@ export function writeRawText(start: usize, end: usize): void {
   write(line);
 }
 
-/** For ASCII without escapes. Texts of more than `longestWord` bytes are not worth looking up. */
+/** For ASCII without escapes. */
 // @inline
-export function writePlainText(start: usize, end: usize, longestWord: usize): void {
+export function writePlainText(start: usize, end: usize): void {
   const length = end - start;
-  const word = length <= longestWord ? findEntry(Region.Words, start, length) : 0;
+  const word = length <= LONGEST_WORD ? findEntry(Region.Words, start, length) : 0;
   if (word) write(load<i32>(word, EntryField.Token));
   else writeShortText(start, length);
 }

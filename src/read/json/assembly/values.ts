@@ -1,13 +1,10 @@
 // The grammar of a value. Each function takes the address of its first byte and returns the one after its last.
-import { EntryField, FaultKind, Literal, Plan, PlanField, Token } from "../protocol";
-import { findEncodedKey } from "./host";
+import { FaultKind, Literal, Plan, PlanField, Token } from "../protocol";
+import { enterMember, firstPlace, memberPlan, nextPlace } from "./members";
 import { isDigit, scanNumber } from "./numbers";
-import { Byte, byteAt, expect, fail, LOWER_CASE_BIT, line, skipSpace } from "./source";
-import { findClosingQuote, MAX_PLAIN_LENGTH, skipPlainText } from "./strings";
-import { findEntry } from "./table";
+import { Byte, byteAt, countLines, expect, fail, LOWER_CASE_BIT, line, skipSpace } from "./source";
+import { findClosingQuote, skipPlainText } from "./strings";
 import { reserve, tape, write, writePlainText, writeRawText, writeToken } from "./tape";
-
-const LONGEST_WORD_VALUE: usize = 15;
 
 let elementLimit: u32 = 0;
 
@@ -15,13 +12,15 @@ export function keepElementsUpTo(count: u32): void {
   elementLimit = count;
 }
 
-/** `levels` is how many objects and arrays may still be opened. */
-export function scanValue(at: usize, plan: usize, levels: i32): usize {
+/** `levels` is how many objects and arrays may still be opened. `place` is that of the enclosing member. */
+export function scanValue(at: usize, plan: usize, levels: i32, place: usize): usize {
   if (!opensContainer(at)) return scanScalar(at, plan !== Plan.Skip);
   if (levels === 0) fail(at, FaultKind.Depth);
   if (plan === Plan.Scalar) writeToken(Token.Word, Literal.Dropped);
   const inner = plan === Plan.Scalar ? <usize>Plan.Skip : plan;
-  return byteAt(at) === Byte.OpenBrace ? scanObject(at, inner, levels - 1) : scanArray(at, inner, levels - 1);
+  return byteAt(at) === Byte.OpenBrace
+    ? scanObject(at, inner, levels - 1, place)
+    : scanArray(at, inner, levels - 1, place);
 }
 
 /** "[" and "{" differ in the same bit as upper and lower case. */
@@ -42,7 +41,7 @@ function scanScalar(at: usize, keep: bool): usize {
 function scanString(at: usize, keep: bool): usize {
   let end = skipPlainText(at + 1);
   if (byteAt(end) === Byte.Quote) {
-    if (keep) writePlainText(at + 1, end, LONGEST_WORD_VALUE);
+    if (keep) writePlainText(at + 1, end);
   } else {
     end = findClosingQuote(end);
     if (keep) writeRawText(at + 1, end);
@@ -50,24 +49,23 @@ function scanString(at: usize, keep: bool): usize {
   return end + 1;
 }
 
-function scanObject(start: usize, plan: usize, levels: i32): usize {
+function scanObject(start: usize, plan: usize, levels: i32, parent: usize): usize {
   if (plan) {
     write(load<i32>(plan, PlanField.Token));
     if (load<i32>(plan, PlanField.WithLine)) write(line);
   }
-  let at = skipSpace(start + 1);
-  if (byteAt(at) !== Byte.CloseBrace) {
-    while (true) {
-      const key = expect(at, Byte.Quote);
-      let keyEnd = skipPlainText(key);
-      const isPlain = byteAt(keyEnd) === Byte.Quote;
-      if (!isPlain) keyEnd = findClosingQuote(keyEnd);
-      const inner = plan ? selectMember(plan, key, keyEnd, isPlain) : <usize>Plan.Skip;
-      at = skipSpace(expect(skipSpace(keyEnd + 1), Byte.Colon));
-      at = skipSpace(opensContainer(at) ? scanValue(at, inner, levels) : scanScalar(at, inner !== Plan.Skip));
-      if (byteAt(at) !== Byte.Comma) break;
-      at = skipSpace(at + 1);
-    }
+  let at = start;
+  if (isEmptyObject(start)) {
+    at = skipSpace(start + 1);
+  } else {
+    const first = firstPlace(parent);
+    let place = first;
+    do {
+      at = enterMember(at, plan, place);
+      const inner = memberPlan(place);
+      at = skipSpace(opensContainer(at) ? scanValue(at, inner, levels, place) : scanScalar(at, inner !== Plan.Skip));
+      place = nextPlace(place, first);
+    } while (byteAt(at) === Byte.Comma);
   }
   if (plan) {
     reserve(at);
@@ -76,28 +74,17 @@ function scanObject(start: usize, plan: usize, levels: i32): usize {
   return expect(at, Byte.CloseBrace);
 }
 
-/** Returns the plan for a key's value. If that is kept, writes the key: as text, or by number if all are named. */
+/** Looks ahead without counting lines. */
 // @inline
-function selectMember(plan: usize, key: usize, keyEnd: usize, isPlain: bool): usize {
-  const table = load<usize>(plan, PlanField.Table);
-  const others = load<usize>(plan, PlanField.Others);
-  let entry: usize = 0;
-  if (table) entry = isPlain ? findEntry(table, key, keyEnd - key) : findEncodedKey(plan, key, keyEnd);
-  const inner = entry ? load<usize>(entry, EntryField.Plan) : others;
-  if (inner === Plan.Skip) return inner;
-
-  reserve(key);
-  if (others === Plan.Skip) write(load<i32>(entry, EntryField.Token));
-  else writeKey(key, keyEnd, isPlain);
-  return inner;
+function isEmptyObject(start: usize): bool {
+  if (byteAt(start + 1) === Byte.Quote) return false;
+  const firstLine = line;
+  const next = skipSpace(start + 1);
+  countLines(firstLine - line);
+  return byteAt(next) === Byte.CloseBrace;
 }
 
-function writeKey(start: usize, end: usize, isPlain: bool): void {
-  if (isPlain) writePlainText(start, end, MAX_PLAIN_LENGTH);
-  else writeRawText(start, end);
-}
-
-function scanArray(start: usize, plan: usize, levels: i32): usize {
+function scanArray(start: usize, plan: usize, levels: i32, place: usize): usize {
   const header = tape;
   if (plan) {
     write(Token.Array);
@@ -112,7 +99,7 @@ function scanArray(start: usize, plan: usize, levels: i32): usize {
         reserve(at);
         count++;
       }
-      at = skipSpace(opensContainer(at) ? scanValue(at, inner, levels) : scanScalar(at, inner !== Plan.Skip));
+      at = skipSpace(opensContainer(at) ? scanValue(at, inner, levels, place) : scanScalar(at, inner !== Plan.Skip));
       if (byteAt(at) !== Byte.Comma) break;
       at = skipSpace(at + 1);
     }

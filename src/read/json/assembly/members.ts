@@ -1,0 +1,106 @@
+// Reads what comes before a value in an object: `, "status": `.
+// Records of a log repeat these bytes, so each place remembers what it held last, and a match spares all the rest.
+import { EntryField, Plan, PlanField, Region } from "../protocol";
+import { findEncodedKey } from "./host";
+import { Byte, byteAt, countLines, expect, line, newlineIsSpace, skipSpace } from "./source";
+import { findClosingQuote, skipPlainText } from "./strings";
+import { findEntry } from "./table";
+import { reserve, write, writeRawText, writeShortText } from "./tape";
+
+/** Byte offsets in what a place remembers. Its text comes first. */
+enum Memo {
+  Length = 32,
+  Newlines = 36,
+  Context = 40,
+  Plan = 44,
+  Token = 48,
+  Size = 64,
+}
+
+const MAX_TEXT: usize = 32;
+const PLACES_IN_OBJECT: usize = 32;
+const OBJECT_BITS = 6;
+
+/** The place of an object's first member. Objects that share it only cost each other time. */
+// @inline
+export function firstPlace(parent: usize): usize {
+  const object = <usize>((<u32>parent * 0x9e3779b1) >>> (32 - OBJECT_BITS));
+  return Region.Memos + object * PLACES_IN_OBJECT * Memo.Size;
+}
+
+// @inline
+export function nextPlace(place: usize, first: usize): usize {
+  return place < first + (PLACES_IN_OBJECT - 1) * Memo.Size ? place + Memo.Size : place;
+}
+
+/** `start` is the brace or comma before a member. Writes its key if it is kept, and returns where its value starts. */
+// @inline
+export function enterMember(start: usize, plan: usize, place: usize): usize {
+  if (!repeats(start, plan, place)) return readMember(start, plan, place);
+  countLines(load<i32>(place, Memo.Newlines));
+  if (memberPlan(place) !== Plan.Skip) {
+    reserve(start);
+    write(load<i32>(place, Memo.Token));
+  }
+  return skipSpace(start + load<usize>(place, Memo.Length));
+}
+
+/** The plan for the value that `enterMember` has just led up to. */
+// @inline
+export function memberPlan(place: usize): usize {
+  return load<usize>(place, Memo.Plan);
+}
+
+// @inline
+function repeats(start: usize, plan: usize, place: usize): bool {
+  const first = i8x16.bitmask(i8x16.eq(v128.load(start), v128.load(place)));
+  const second = i8x16.bitmask(i8x16.eq(v128.load(start, 16), v128.load(place, 16)));
+  const matched = ctz(~(first | (second << 16)));
+  return matched >= load<i32>(place, Memo.Length) && load<usize>(place, Memo.Context) === contextOf(plan);
+}
+
+/** Everything else that the meaning of the bytes depends on. Never 0, which marks an empty place. */
+// @inline
+function contextOf(plan: usize): usize {
+  return plan + 1 + usize(newlineIsSpace);
+}
+
+function readMember(start: usize, plan: usize, place: usize): usize {
+  const firstLine = line;
+  const key = expect(skipSpace(start + 1), Byte.Quote);
+  let keyEnd = skipPlainText(key);
+  const isPlain = byteAt(keyEnd) === Byte.Quote;
+  if (!isPlain) keyEnd = findClosingQuote(keyEnd);
+
+  const entry = plan ? findKey(plan, key, keyEnd, isPlain) : 0;
+  const others = plan ? load<usize>(plan, PlanField.Others) : <usize>Plan.Skip;
+  const inner = entry ? load<usize>(entry, EntryField.Plan) : others;
+  // Where only named keys are kept, they go by their number. Elsewhere they go as a word, or else as text.
+  let numbered = entry;
+  if (others !== Plan.Skip) numbered = isPlain ? findEntry(Region.Words, key, keyEnd - key) : 0;
+  const token = numbered ? load<i32>(numbered, EntryField.Token) : 0;
+  if (inner !== Plan.Skip) {
+    reserve(key);
+    if (token) write(token);
+    else if (isPlain) writeShortText(key, keyEnd - key);
+    else writeRawText(key, keyEnd);
+  }
+
+  const value = skipSpace(expect(skipSpace(keyEnd + 1), Byte.Colon));
+  const canRepeat = value - start <= MAX_TEXT && (token || inner === Plan.Skip);
+  v128.store(place, v128.load(start));
+  v128.store(place, v128.load(start, 16), 16);
+  store<usize>(place, value - start, Memo.Length);
+  store<i32>(place, line - firstLine, Memo.Newlines);
+  store<usize>(place, canRepeat ? contextOf(plan) : 0, Memo.Context);
+  store<usize>(place, inner, Memo.Plan);
+  store<i32>(place, token, Memo.Token);
+  return value;
+}
+
+// @inline
+function findKey(plan: usize, key: usize, keyEnd: usize, isPlain: bool): usize {
+  const table = load<usize>(plan, PlanField.Table);
+  if (!table) return 0;
+  return isPlain ? findEntry(table, key, keyEnd - key) : findEncodedKey(plan, key, keyEnd);
+}
