@@ -2,6 +2,7 @@ import { deepStrictEqual, strictEqual } from "node:assert";
 import fc from "fast-check";
 import { describe, it } from "vitest";
 import { parseJson } from "../../src/read/json/parse.js";
+import type { Selection } from "../../src/rollout/selection.js";
 import {
   canonical,
   problemFrom,
@@ -18,13 +19,23 @@ import { damaged, jsonTexts, selections } from "./texts.js";
 const isBlank = (text: string): boolean => /^[ \t\r\n]*$/.test(text);
 const newlinesIn = (text: string): number => text.split("\n").length - 1;
 
+function checkDocument(text: string, selection: Selection): void {
+  const expected = referenceParse(text);
+  const parse = (): unknown => parseJson(Buffer.from(text), selection);
+  if (expected === REJECTED) strictEqual(problemFrom(parse)?.kind, "syntax");
+  else deepStrictEqual(canonical(parse()), canonical(select(expected, selection)));
+}
+
 describe("agreement with JSON.parse", { timeout: 0 }, () => {
   it("holds for a document", () => {
-    const property = fc.property(damaged(jsonTexts(true)), selections, (text, selection) => {
-      const expected = referenceParse(text);
-      const parse = (): unknown => parseJson(Buffer.from(text), selection);
-      if (expected === REJECTED) strictEqual(problemFrom(parse)?.kind, "syntax");
-      else deepStrictEqual(canonical(parse()), canonical(select(expected, selection)));
+    const property = fc.property(damaged(jsonTexts(true)), selections, checkDocument);
+    fc.assert(property, RUNS);
+  });
+
+  it("holds just after a nearly equal document, which the scanner remembers", () => {
+    const pairs = jsonTexts(true).chain((text) => fc.tuple(damaged(fc.constant(text)), damaged(fc.constant(text))));
+    const property = fc.property(pairs, selections, (texts, selection) => {
+      for (const text of texts) checkDocument(text, selection);
     });
     fc.assert(property, RUNS);
   });

@@ -23,17 +23,17 @@ export function sourceOf(text: string | Uint8Array, sizes: number[] = [1 << 20])
 }
 
 /** Yields `head`, then `filler` for about `size` bytes, then `tail`, without holding them. */
-export function longSource(head: string, filler: string, size: number, tail = ""): ByteSource & { filled: number } {
+export function longSource(head: string, filler: string, size: number, tail = ""): ByteSource {
   const [first, last] = [sourceOf(head), sourceOf(tail)];
+  let filled = 0;
   return {
-    filled: 0,
     async read(target) {
       const count = await first.read(target);
       if (count > 0) return count;
-      if (this.filled >= size) return last.read(target);
-      const length = Math.min(size - this.filled, target.length - (target.length % filler.length));
+      if (filled >= size) return last.read(target);
+      const length = Math.min(size - filled, target.length - (target.length % filler.length));
       Buffer.from(target.buffer, target.byteOffset, length).fill(filler);
-      this.filled += length;
+      filled += length;
       return length;
     },
   };
