@@ -124,6 +124,11 @@ describe("limits", () => {
     await expect(reader.each(true, { record: stop, malformed: stop })).rejects.toMatchObject({ kind: "size", line: 1 });
   });
 
+  it("refuse to keep an array that JavaScript could not hold", async () => {
+    const outcome = await readAll(longSource('{"a": [', "0,", 2 ** 26, "0]}"), { layout: "values" });
+    expect(outcome.thrown).toEqual({ kind: "size", message: "more values than fit in memory", line: 1 });
+  });
+
   it("let a document on one line be longer", async () => {
     const source = longSource('{"a": "', "x", MAX_LINE_BYTES, '", "b": 1}');
     expect((await readAll(source, { selection: fields({ b: true }) })).values).toEqual([{ b: 1 }]);

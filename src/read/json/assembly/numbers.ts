@@ -1,7 +1,7 @@
 // Checks numbers, and converts those that are kept to the double that JSON.parse would give.
 import { Token, TokenBits } from "../protocol";
 import { Byte, byteAt, fail, LOWER_CASE_BIT } from "./source";
-import { inRange, MAX_PLAIN_LENGTH } from "./strings";
+import { MAX_PLAIN_LENGTH } from "./strings";
 import { write, writeDouble, writeRawText, writeShortText, writeToken } from "./tape";
 
 const MAX_EXACT_DIGITS: usize = 19;
@@ -39,13 +39,21 @@ function skipSign(at: usize): usize {
 // @inline
 function skipDigits(start: usize): usize {
   let at = start;
-  let count: i32;
-  do {
-    count = ctz(~i8x16.bitmask(inRange(v128.load(at), Byte.Zero, 10)));
-    at += count;
-  } while (count === 16);
+  let others = nonDigits(load<u64>(at));
+  while (!others) {
+    at += 8;
+    others = nonDigits(load<u64>(at));
+  }
+  at += <usize>ctz(others) >> 3;
   if (at === start) fail(at);
   return at;
+}
+
+/** Sets the top bit of the first byte that is not a digit. The answer comes sooner than from a vector. */
+// @inline
+function nonDigits(bytes: u64): u64 {
+  const values = bytes ^ twice(0x30303030);
+  return (values | (values + twice(0x76767676))) & twice(0x80808080);
 }
 
 // @inline

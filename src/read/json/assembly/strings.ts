@@ -93,6 +93,6 @@ function hexDigits(bytes: v128): v128 {
 
 /** Shifts the range to the bottom of the signed bytes, where one comparison finds it. */
 // @inline
-export function inRange(bytes: v128, first: i32, count: i32): v128 {
+function inRange(bytes: v128, first: i32, count: i32): v128 {
   return i8x16.lt_s(i8x16.add(bytes, i8x16.splat(<i8>(128 - first))), i8x16.splat(<i8>(count - 128)));
 }

@@ -6,6 +6,9 @@ import { Byte, byteAt, countLines, expect, fail, LOWER_CASE_BIT, line, skipSpace
 import { findClosingQuote, skipPlainText } from "./strings";
 import { reserve, tape, write, writePlainText, writeRawText, writeToken } from "./tape";
 
+/** V8 ends the process when an array gets much longer. */
+const MAX_KEPT_ELEMENTS: u32 = 1 << 25;
+
 let elementLimit: u32 = 0;
 
 export function keepElementsUpTo(count: u32): void {
@@ -97,7 +100,7 @@ function scanArray(start: usize, plan: usize, levels: i32, place: usize): usize 
       const inner = count < elementLimit ? plan : <usize>Plan.Skip;
       if (inner) {
         reserve(at);
-        count++;
+        if (++count > MAX_KEPT_ELEMENTS) fail(at, FaultKind.Memory);
       }
       at = skipSpace(opensContainer(at) ? scanValue(at, inner, levels, place) : scanScalar(at, inner !== Plan.Skip));
       if (byteAt(at) !== Byte.Comma) break;
