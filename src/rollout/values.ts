@@ -1,0 +1,103 @@
+import { createHash } from "node:crypto";
+import { AuditError } from "./errors.js";
+import { clipped, quoted } from "./wording.js";
+
+export type JsonObject = Record<string, unknown>;
+
+/** Rewards closer than this are equal. */
+export const TOLERANCE = 1e-9;
+
+export function isObject(value: unknown): value is JsonObject {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+export function isAbsent(value: unknown): value is null | undefined {
+  return value === undefined || value === null;
+}
+
+export function objectsIn(value: unknown): JsonObject[] {
+  return Array.isArray(value) ? value.filter(isObject) : [];
+}
+
+const DECIMAL = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/;
+const NUMBER_WORDS = new Map([
+  ["true", 1],
+  ["false", 0],
+  ["nan", Number.NaN],
+  ["inf", Infinity],
+  ["infinity", Infinity],
+  ["-inf", -Infinity],
+  ["-infinity", -Infinity],
+]);
+
+/** A number, a boolean, either of them as text, or a logged `{score}`. Anything else gives undefined. */
+export function asNumber(value: unknown): number | undefined {
+  if (typeof value === "number") return value;
+  if (typeof value === "boolean") return value ? 1 : 0;
+  if (typeof value !== "string") return isObject(value) ? asNumber(value.score) : undefined;
+  const text = value.trim().toLowerCase();
+  return DECIMAL.test(text) ? Number(text) : NUMBER_WORDS.get(text);
+}
+
+/** As `asNumber`, but a value that is there and is no number is an error, so that it never counts as 0. */
+export function numberIn(value: unknown, field: string): number | undefined {
+  if (typeof value === "number") return value;
+  if (isAbsent(value) || value === "" || (isObject(value) && value.score === null)) return undefined;
+  const number = asNumber(value);
+  if (number !== undefined) return number;
+  throw new AuditError(`${field} is ${quoted(value)}, not a number. Write it like 0.25, or read another field.`);
+}
+
+const YES = ["true", "yes", "pass", "passed", "1", "1.0"];
+const NO = ["false", "no", "fail", "failed", "0", "0.0"];
+const TRUTH_WORDS = new Map<string, boolean | null>([
+  ...YES.map((word) => [word, true] as const),
+  ...NO.map((word) => [word, false] as const),
+  ["", null],
+]);
+
+/** True, false, null for unknown, or undefined for a value that is none of these. */
+export function asTruth(value: unknown): boolean | null | undefined {
+  if (typeof value === "boolean") return value;
+  if (isAbsent(value) || Number.isNaN(value)) return null;
+  if (typeof value === "string") return TRUTH_WORDS.get(value.trim().toLowerCase());
+  if (isObject(value)) return value.score === undefined ? undefined : asTruth(value.score);
+  return value === 1 || value === 0 ? value === 1 : undefined;
+}
+
+export function truthIn(value: unknown, field: string): boolean | null {
+  const truth = asTruth(value);
+  if (truth !== undefined) return truth;
+  throw new AuditError(`${field} is ${quoted(value)}. Write true or false.`);
+}
+
+const LONGEST_LABEL = 256;
+
+/** An id, task, group, run or family as text; "" when absent. A whole prompt shrinks to its start and a hash. */
+export function asLabel(value: unknown): string {
+  if (typeof value === "string") return value.length > LONGEST_LABEL ? digested(value, value) : value;
+  if (isAbsent(value) || Number.isNaN(value)) return "";
+  return typeof value === "object" ? asLabel(canonicalJson(value)) : String(value);
+}
+
+/** A readable label that is the same exactly when `identity` is. */
+export function digested(hint: string, identity: unknown): string {
+  return `${clipped(hint.slice(0, 200).replace(/\s+/g, " ").trim(), 40)}#${digest(identity)}`;
+}
+
+export function digest(value: unknown): string {
+  const text = typeof value === "string" ? value : canonicalJson(value);
+  return createHash("sha256").update(text).digest("hex").slice(0, 16);
+}
+
+/** The same text for equal values, whatever the order of their keys. */
+function canonicalJson(value: unknown): string {
+  return JSON.stringify(value, (_key, part: unknown) => {
+    const entries = part instanceof Map ? [...part] : isObject(part) ? Object.entries(part) : undefined;
+    return entries ? Object.fromEntries(entries.sort(([a], [b]) => compareText(a, b))) : part;
+  });
+}
+
+export function compareText(a: string, b: string): number {
+  return a < b ? -1 : a > b ? 1 : 0;
+}
