@@ -1,0 +1,121 @@
+import { createWriteStream } from "node:fs";
+import { dirname, join } from "node:path";
+import { pipeline } from "node:stream/promises";
+import { AuditError } from "../../rollout/errors.js";
+import { MAX_DOCUMENT_BYTES } from "../json/limits.js";
+import { JsonReader } from "../json/reader.js";
+import { withScratchFolder } from "../scratch.js";
+import { innerName, isNamedAsLines, type Source } from "../source.js";
+import { type Bytes, fileBytes, streamBytes } from "./bytes.js";
+import type { Container } from "./container.js";
+import type { ColumnHints } from "./csv.js";
+import { kindOf, UNKNOWN_FORMAT } from "./signatures.js";
+
+/** What a file turned out to hold. */
+export type Contents =
+  | { readonly kind: "records"; readonly container: Container; readonly head?: string }
+  | { readonly kind: "archive"; readonly folder: Source }
+  | { readonly kind: "empty" }
+  | { readonly kind: "unreadable"; readonly refusal: string };
+
+export interface OpenOptions {
+  readonly hints: ColumnHints;
+  readonly stdin?: AsyncIterable<Uint8Array> | undefined;
+}
+
+type Use<Result> = (contents: Contents) => Promise<Result>;
+
+const HEAD_BYTES = 512;
+const HEADLESS_TABLE = `${UNKNOWN_FORMAT} A table needs a header row with columns such as task, success and reward.`;
+
+/** Opens a file by what its bytes are, and closes it when `use` ends. Libraries load only when their turn comes. */
+export async function withContents<Result>(source: Source, options: OpenOptions, use: Use<Result>): Promise<Result> {
+  let bytes = source.kind === "stdin" ? streamBytes(options.stdin ?? process.stdin) : fileBytes(source.path);
+  try {
+    let kind = kindOf(await bytes.peek(HEAD_BYTES), innerName(source));
+    const isCompressed = kind === "gzip" || kind === "zstd";
+    if (isCompressed) {
+      const { gunzip, unzstd } = await import("./compression.js");
+      bytes = streamBytes((kind === "gzip" ? gunzip : unzstd)(bytes.chunks()), bytes.close);
+      kind = kindOf(await bytes.peek(HEAD_BYTES), innerName(source));
+    }
+    if (kind === "empty") return await use({ kind });
+    if (kind === "json") {
+      const head = String(await bytes.peek(HEAD_BYTES));
+      return await withRecords(await openJson(bytes, source, isCompressed), use, head);
+    }
+    if (kind === "table") {
+      const isWorthTrying = !source.isFound || /\.[ct]sv$/i.test(innerName(source));
+      const container = isWorthTrying && (await (await import("./csv.js")).openCsv(bytes, options.hints));
+      return await (container ? withRecords(container, use) : use({ kind: "unreadable", refusal: HEADLESS_TABLE }));
+    }
+    if (kind === "parquet" || kind === "zip") {
+      const open = kind === "zip" ? withZip : withParquet;
+      const canSeek = source.kind === "file" && !isCompressed && (source.isFound || source.size > 0);
+      return await (canSeek ? open(source, use) : withCopy(bytes, source, (copy) => open(copy, use)));
+    }
+    return await use({
+      kind: "unreadable",
+      refusal: typeof kind === "object" ? kind.refusal : "it is compressed twice. Unpack it once.",
+    });
+  } finally {
+    bytes.close();
+  }
+}
+
+async function openJson(bytes: Bytes, source: Source, isCompressed: boolean): Promise<JsonReader> {
+  const reader = new JsonReader(bytes, { namedAsLines: isNamedAsLines(source) });
+  if (!isCompressed && source.size > MAX_DOCUMENT_BYTES && (await reader.layout()) === "values") {
+    throw new AuditError("one JSON document may hold 1 GiB. Write it as JSONL or as an array, which have no limit.");
+  }
+  return reader;
+}
+
+async function withRecords<Result>(container: Container, use: Use<Result>, head?: string): Promise<Result> {
+  try {
+    return await use({ kind: "records", container, head });
+  } finally {
+    container.close();
+  }
+}
+
+/** Puts a stream on disk, for readers that jump about or read twice. */
+export function withCopy<Result>(
+  bytes: Bytes,
+  source: Source,
+  use: (copy: Source) => Promise<Result>,
+): Promise<Result> {
+  return withScratchFolder(async (folder) => {
+    const path = join(folder, "input");
+    await pipeline(bytes.chunks(), createWriteStream(path));
+    return use({ ...source, kind: "file", path, base: dirname(source.path) });
+  });
+}
+
+async function withParquet<Result>(source: Source, use: Use<Result>): Promise<Result> {
+  const { openParquet } = await import("./parquet.js");
+  return withRecords(await openParquet(source.path), use);
+}
+
+async function withZip<Result>(source: Source, use: Use<Result>): Promise<Result> {
+  const [{ Zip }, inspect] = await Promise.all([import("./zip.js"), import("./inspect-archive.js")]);
+  const zip = await Zip.open(source.path);
+  try {
+    if (inspect.isInspectArchive(zip)) return await withRecords(inspect.openInspectArchive(zip), use);
+    if (zip.names.includes("[Content_Types].xml") || zip.names.includes("mimetype")) {
+      return await use({ kind: "unreadable", refusal: 'this is an office document. Save the sheet as "CSV UTF-8".' });
+    }
+    if (source.isFound && (!/\.zip$/i.test(source.name) || /\.zip[\\/]/i.test(source.name))) {
+      return await use({
+        kind: "unreadable",
+        refusal: "an archive inside an archive is not opened. Unpack the outer one.",
+      });
+    }
+    return await withScratchFolder(async (path) => {
+      await zip.unpackInto(path);
+      return use({ kind: "archive", folder: { ...source, kind: "folder", path } });
+    });
+  } finally {
+    zip.close();
+  }
+}

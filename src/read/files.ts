@@ -1,0 +1,46 @@
+import { readFileSync, statSync } from "node:fs";
+import { AuditError, located } from "../rollout/errors.js";
+import type { Selection } from "../rollout/selection.js";
+import { MAX_DOCUMENT_BYTES } from "./json/limits.js";
+import { parseJson } from "./json/parse.js";
+import { JsonProblem } from "./json/problem.js";
+
+/** What a path leads to, through any links; undefined if nothing. */
+export function identityOf(path: string): string | undefined {
+  const stats = statSync(path, { bigint: true, throwIfNoEntry: false });
+  return stats?.isFile() ? `${stats.dev}:${stats.ino}` : undefined;
+}
+
+/** Refuses to read the file that the command is about to write. */
+export function refuseOutputAsInput(path: string, outputs: readonly string[]): void {
+  if (outputs.length === 0 || !outputs.includes(identityOf(path) ?? "")) return;
+  throw new AuditError("this file is an input, and the output would replace it. Choose another name.", { file: path });
+}
+
+export function isMissingFile(error: unknown): boolean {
+  const { code } = error as NodeJS.ErrnoException;
+  return code === "ENOENT" || code === "ENOTDIR" || code === "EISDIR" || code === "ENAMETOOLONG";
+}
+
+/** A small JSON file that belongs to a log: undefined if it is not there, the problem if it does not parse. */
+export function readSideFile(path: string, selection: Selection, outputs: readonly string[] = []): unknown {
+  try {
+    const bytes = readFileSync(path);
+    refuseOutputAsInput(path, outputs);
+    return bytes.length > MAX_DOCUMENT_BYTES ? undefined : parseJson(bytes, selection);
+  } catch (error) {
+    if (error instanceof JsonProblem) return error;
+    if (isMissingFile(error)) return undefined;
+    throw located(error, { file: path });
+  }
+}
+
+export const NOT_UTF8 = 'the text is not UTF-8. Save it as UTF-8 (in a spreadsheet: "CSV UTF-8").';
+
+export function readText(file: string): string {
+  try {
+    return new TextDecoder("utf-8", { fatal: true }).decode(readFileSync(file));
+  } catch (error) {
+    throw error instanceof TypeError ? new AuditError(NOT_UTF8, { file }) : located(error, { file });
+  }
+}

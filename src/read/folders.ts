@@ -1,0 +1,95 @@
+import { type Dirent, existsSync, readdirSync, realpathSync, statSync } from "node:fs";
+import { basename, sep } from "node:path";
+import { located } from "../rollout/errors.js";
+import { fields, type Selection } from "../rollout/selection.js";
+import { compareText, isObject, type JsonObject } from "../rollout/values.js";
+import { readSideFile } from "./files.js";
+import { JsonProblem } from "./json/problem.js";
+import { childSource, parentSource, type Source } from "./source.js";
+
+const RESULT_MARKS = fields({ trial_name: true, task_name: true, n_total_trials: true });
+const TRIAL_MARKS = ["verifier", "agent", "trial.log"];
+const SURVEYED_TRIALS = 3;
+
+/**
+ * A Harbor trial's `result.json`; a stand-in of unknown outcome for a trial that never wrote one;
+ * the problem if it does not parse; undefined if the folder is no trial.
+ */
+export function trialIn(
+  folder: Source,
+  selection: Selection,
+  outputs: readonly string[] = [],
+): JsonObject | JsonProblem | undefined {
+  const result = readSideFile(`${folder.path}${sep}result.json`, selection, outputs);
+  if (isObject(result) && result.trial_name !== undefined && result.task_name !== undefined) return result;
+  const isCut = result instanceof JsonProblem;
+  if (result !== undefined && !isCut) return undefined;
+  const hasMarks = TRIAL_MARKS.some((mark) => existsSync(folder.path + sep + mark));
+  const name = basename(folder.home);
+  if (isCut) return hasMarks || (folder.inJob && name.includes("__")) ? result : undefined;
+  if (!hasMarks || !folder.inJob) return undefined;
+  return { trial_name: name, task_name: name.replace(/^(.+)__.*$/, "$1") };
+}
+
+function isJob(folder: Source, subfolders: Source[]): boolean {
+  const result = readSideFile(`${folder.path}${sep}result.json`, RESULT_MARKS);
+  if (isObject(result) && result.n_total_trials !== undefined) return true;
+  return subfolders.some((subfolder) => trialIn(subfolder, RESULT_MARKS) !== undefined);
+}
+
+/** step_9 before step_10. */
+export function inNaturalOrder<Item>(items: Item[], nameOf: (item: Item) => string): Item[] {
+  const keyed = items.map((item) => ({
+    item,
+    key: nameOf(item).replace(/\d+/g, (digits) => digits.padStart(12, "0")),
+  }));
+  return keyed
+    .sort((a, b) => compareText(a.key, b.key) || compareText(nameOf(a.item), nameOf(b.item)))
+    .map(({ item }) => item);
+}
+
+function childOf(folder: Source, entry: Dirent): Source[] {
+  if (entry.name === ".git") return [];
+  if (entry.isDirectory()) return [childSource(folder, entry.name, "folder")];
+  const child = childSource(folder, entry.name, "file");
+  if (!existsSync(child.path)) return [];
+  const stats = statSync(child.path);
+  const home = entry.isSymbolicLink() ? realpathSync.native(child.path) : child.home;
+  if (stats.isDirectory()) return [{ ...child, kind: "folder", home }];
+  // A linked file keeps its own place: in a download cache every log links into one folder of blobs.
+  return stats.isFile() ? [{ ...child, size: stats.size }] : [];
+}
+
+/** The files below a folder. A Harbor job's subfolders come back whole, to be looked into on any thread. */
+export function walk(folder: Source, visited: Set<string> = new Set()): Source[] {
+  if (visited.has(folder.home)) return [];
+  visited.add(folder.home);
+  try {
+    const entries = inNaturalOrder(readdirSync(folder.path, { withFileTypes: true }), ({ name }) => name);
+    const children = entries.flatMap((entry) => childOf(folder, entry));
+    if (
+      !isJob(
+        folder,
+        children.filter(({ kind }) => kind === "folder"),
+      )
+    ) {
+      return children.flatMap((child) => (child.kind === "folder" ? walk(child, visited) : [child]));
+    }
+    let trials = 0;
+    return children.map((child) =>
+      child.kind === "folder" ? { ...child, inJob: trials++ < SURVEYED_TRIALS ? "surveyed" : "plain" } : child,
+    );
+  } catch (error) {
+    throw located(error, { file: folder.name });
+  }
+}
+
+/** A folder that the user named, which may itself be one trial. */
+export function expandFolder(folder: Source, visited: Set<string>): Source[] {
+  const candidate: Source = { ...folder, inJob: "surveyed" };
+  const isTrial =
+    trialIn(folder, RESULT_MARKS) !== undefined ||
+    (trialIn(candidate, RESULT_MARKS) !== undefined &&
+      isJob({ ...parentSource(folder), path: `${folder.path}${sep}..` }, []));
+  return isTrial ? [candidate] : walk(folder, visited);
+}

@@ -1,0 +1,41 @@
+import { AuditError } from "../../rollout/errors.js";
+import { fields, withLine } from "../../rollout/selection.js";
+import { asNumber, isAbsent, isObject, type JsonObject } from "../../rollout/values.js";
+import type { Format } from "./format.js";
+
+export function hasKeys(record: JsonObject, ...keys: string[]): boolean {
+  return keys.every((key) => record[key] !== undefined);
+}
+
+/** Dropping an entry that is no object would lose a rollout unseen. */
+export function entryList(value: unknown, key: string): JsonObject[] {
+  if (isAbsent(value)) return [];
+  if (Array.isArray(value) && value.every(isObject)) return value;
+  throw new AuditError(`${key} is not a list of objects. Check that the file is whole, or name its --input-format.`);
+}
+
+/** The nesting of a document whose rollouts are the elements of one array. */
+export function entriesUnder(key: string): NonNullable<Format["nesting"]> {
+  return { select: (entry) => fields({ [key]: withLine(entry) }), entries: (record) => entryList(record[key], key) };
+}
+
+/** Prompts are skipped unread in a file whose first row has a task number, so every row must then have one. */
+export function unreadPrompt(key: string): never {
+  throw new AuditError(`this row has no ${key}, though the first has. Put the two kinds of row in separate files.`);
+}
+
+/** The outcome fields of a record whose success is cut from a number. */
+export function outcomeFrom(value: number | undefined, passes: (value: number) => boolean): JsonObject {
+  const isKnown = value !== undefined && !Number.isNaN(value);
+  return { success: isKnown ? passes(value) : null, _audit: { success_value: value } };
+}
+
+/** The numbers among a row's other columns: what reward functions returned. */
+export function numericColumns(row: JsonObject, isReserved: (key: string) => boolean): Record<string, number> {
+  const columns: [string, number][] = [];
+  for (const key of Object.keys(row)) {
+    const value = isReserved(key) || isObject(row[key]) ? undefined : asNumber(row[key]);
+    if (value !== undefined) columns.push([key, value]);
+  }
+  return Object.fromEntries(columns);
+}

@@ -1,0 +1,41 @@
+import type { Needs } from "../../rollout/rollout.js";
+import type { Selection } from "../../rollout/selection.js";
+import type { JsonObject } from "../../rollout/values.js";
+import type { Source } from "../source.js";
+
+export interface FormatContext {
+  readonly needs: Needs;
+  /** The same object for the whole run, so that it is compiled once. */
+  readonly reportSelection: Selection;
+  /** The first record of the file, with its arrays cut short. */
+  readonly first: JsonObject;
+  /** The identities of existing files that the command will replace. */
+  readonly outputs: readonly string[];
+}
+
+/** How one tool's records become ours. */
+export interface Format {
+  /** For `--input-format`. */
+  readonly name: string;
+  readonly title: string;
+  /** What is taken as success, group and reward, in words for the report's header. */
+  readonly takes: { readonly success: string; readonly group: string; readonly reward: string };
+  /** The gate and the checks come from the same tests. */
+  readonly gatesOnChecks?: boolean;
+  /** A `--success` expression, for formats whose records state no outcome of their own. */
+  readonly successRule?: string;
+  /** Top-level keys that are bulky or private. They are read only on request, and never listed or converted. */
+  readonly withheld?: readonly string[];
+  recognises(record: JsonObject, file: Source): boolean;
+  /** The tool wrote this file beside its logs, and it holds no rollouts. */
+  isSideFile?(record: JsonObject, file: Source): boolean;
+  /** What the mapper reads of an entry. */
+  select(context: FormatContext): Selection;
+  /** For records that hold several rollouts. Without it, each record is one entry. */
+  readonly nesting?: {
+    select(entry: Selection): Selection;
+    entries(record: JsonObject): JsonObject[];
+  };
+  /** Turns an entry, as its tool wrote it, into a record of our fields. */
+  mapper(file: Source, context: FormatContext): (entry: JsonObject) => JsonObject;
+}

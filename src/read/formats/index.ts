@@ -1,0 +1,43 @@
+import { AuditError } from "../../rollout/errors.js";
+import { nearest } from "../../rollout/wording.js";
+import { ctrf } from "./ctrf.js";
+import type { Format } from "./format.js";
+import { harbor } from "./harbor.js";
+import { inspect } from "./inspect.js";
+import { native } from "./native.js";
+import { nemoGym } from "./nemo-gym.js";
+import { sweBench } from "./swe-bench.js";
+import { tau2, tauBench } from "./tau.js";
+import { terminalBench } from "./terminal-bench.js";
+import { traces } from "./traces.js";
+import { trl } from "./trl.js";
+import { verifiers } from "./verifiers.js";
+import { verl } from "./verl.js";
+
+/** The first format that recognises a record gets its file. */
+export const FORMATS: readonly Format[] = [
+  native,
+  ctrf,
+  harbor,
+  terminalBench,
+  traces,
+  nemoGym,
+  trl,
+  verifiers,
+  verl,
+  inspect,
+  sweBench,
+  tauBench,
+  tau2,
+];
+
+export function formatNamed(name: string): Format {
+  const format = FORMATS.find((candidate) => candidate.name === name);
+  if (format) return format;
+  throw new AuditError(
+    `unknown input format "${name}". ${nearest(
+      name,
+      FORMATS.map((known) => known.name),
+    )}`,
+  );
+}

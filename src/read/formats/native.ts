@@ -1,0 +1,31 @@
+import { selectChecks } from "../../rollout/checks.js";
+import { wants } from "../../rollout/rollout.js";
+import { fields } from "../../rollout/selection.js";
+import { selectMessages, TRANSCRIPT_KEYS } from "../transcript.js";
+import { hasKeys } from "./entries.js";
+import type { Format } from "./format.js";
+
+export const native: Format = {
+  name: "native",
+  title: "rollout records",
+  takes: { success: "success", group: "task", reward: "reward" },
+  withheld: TRANSCRIPT_KEYS,
+  // Any record can be ours, so this only claims converted logs, which keep other tools' fields.
+  recognises: (record) => hasKeys(record, "_audit"),
+  // Reading our own --out rows or reports back from a folder would count its rollouts twice.
+  isSideFile: (record, file) =>
+    file.isFound &&
+    (hasKeys(record, "reward", "advantage", "components", "file", "line") || hasKeys(record, "schema_version", "spec")),
+  select({ needs, reportSelection }) {
+    const countsTurns = wants(needs, "tool_calls") || wants(needs, "length");
+    return fields({
+      ...{ id: true, task: true, group: true, family: true, run: true, step: true },
+      ...{ success: true, submitted: true, reward: true, _audit: true },
+      ctrf: reportSelection,
+      checks: selectChecks(needs.checkNames),
+      messages: selectMessages(needs),
+      turns: countsTurns && !needs.everything ? fields({ tool_calls: fields({}) }) : needs.everything,
+    });
+  },
+  mapper: () => (record) => record,
+};

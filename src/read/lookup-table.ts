@@ -1,0 +1,57 @@
+import { parse } from "csv-parse/sync";
+import { AuditError, messageOf } from "../rollout/errors.js";
+import { quoted } from "../rollout/wording.js";
+import { CSV_OPTIONS, cellValue, findDialect, headerKey } from "./containers/csv-dialect.js";
+import { SourceDocument } from "./document.js";
+import { readText } from "./files.js";
+
+/** Two columns of a CSV file as a map that knows its lines. */
+export function readLookupTable(
+  file: string,
+  keyColumn: string,
+  valueColumn: string,
+  values: "text" | "numbers",
+): SourceDocument {
+  const text = readText(file);
+  const dialect = findDialect(text, (key) => key === keyColumn || key === valueColumn);
+  const [keyAt = -1, valueAt = -1] = [keyColumn, valueColumn].map((name) =>
+    dialect?.header.map(headerKey).indexOf(name),
+  );
+  if (!dialect || keyAt < 0 || valueAt < 0) {
+    throw new AuditError(`no header row names both columns. Start the table with: ${keyColumn},${valueColumn}`, {
+      file,
+      line: 1,
+    });
+  }
+  const entries = new Map<string, { value: unknown; line: number }>();
+  const take = (row: string[], { lines: line }: { lines: number }): null => {
+    const [key = "", cell = ""] = [row[keyAt]?.trim(), row[valueAt]?.trim()];
+    const isHeaderAgain = headerKey(key) === keyColumn && headerKey(cell) === valueColumn;
+    if (row.every((part) => part.trim() === "") || isHeaderAgain) return null;
+    if (row.slice(dialect.header.length).some((part) => part.trim() !== "")) {
+      throw new AuditError(
+        `the row has more cells than the header. Put quotes around a value that holds "${dialect.delimiter}".`,
+        { file, line },
+      );
+    }
+    const value = values === "text" ? cell : (cellValue(cell, dialect.delimiter) ?? cell);
+    const earlier = entries.get(key);
+    if (earlier && earlier.value !== value) {
+      throw new AuditError(`${quoted(key)} has another ${valueColumn} on line ${earlier.line}. Keep one.`, {
+        file,
+        line,
+      });
+    }
+    entries.set(key, { value, line });
+    return null;
+  };
+  try {
+    parse(text, { ...CSV_OPTIONS, delimiter: dialect.delimiter, from: dialect.rowsBeforeData + 1, on_record: take });
+  } catch (error) {
+    throw error instanceof AuditError
+      ? error
+      : new AuditError(`not valid CSV: ${messageOf(error)}. Correct it.`, { file });
+  }
+  const map = Object.fromEntries([...entries].map(([key, { value }]) => [key, value]));
+  return new SourceDocument(file, map, (path) => entries.get(String(path.at(-1)))?.line);
+}

@@ -1,0 +1,170 @@
+import { type CheckReport, MISSING_REPORT, readChecks, readReport } from "../rollout/checks.js";
+import { AuditError } from "../rollout/errors.js";
+import { rootsOf, valueAt } from "../rollout/paths.js";
+import { CORE_FIELDS, type Provenance, type Rollout, wants } from "../rollout/rollout.js";
+import { asLabel, asNumber, isAbsent, isObject, type JsonObject, numberIn, truthIn } from "../rollout/values.js";
+import type { Format, FormatContext } from "./formats/format.js";
+import { native } from "./formats/native.js";
+import { parseEmbeddedJson } from "./json-text.js";
+import { linkedReportReader } from "./linked-report.js";
+import type { ReadSettings } from "./settings.js";
+import type { Source } from "./source.js";
+import { outcomeIn, parseSuccessRule, type SuccessRule } from "./success-rule.js";
+import { lengthOf, responseOf, toolCallsOf } from "./transcript.js";
+
+const NO_PROVENANCE: Provenance = {};
+
+/** How each of our fields looks to a component, whatever shape the log gave it. */
+const COMPONENT_VIEW: Record<string, (rollout: Rollout) => unknown> = {
+  ...Object.fromEntries(
+    ["turns", "messages", "rewards", "metrics", "scores", "initial_scores", "token_distributions"].map((field) => [
+      field,
+      ({ record }: Rollout) => parseEmbeddedJson(record[field]),
+    ]),
+  ),
+  id: ({ id, file, line }) => id || `${file}:${line}`,
+  family: ({ family }) => family || undefined,
+  success: ({ success }) => success,
+  checks: ({ report }) => (report.tests.length > 0 ? report.tests : undefined),
+  tool_calls: ({ record }) => toolCallsOf(record),
+  length: ({ record }) => lengthOf(record),
+  response: ({ record }) => responseOf(record),
+};
+
+/** Turns the entries of one file into rollouts: the one place where `--field`, `--success` and our fields' rules apply. */
+export class Normaliser {
+  private readonly file: Source;
+  private readonly format: Format;
+  private readonly settings: ReadSettings;
+  private readonly context: FormatContext;
+  private readonly seenPaths: Set<string>;
+  private readonly map: (entry: JsonObject) => JsonObject;
+  private readonly rule: SuccessRule | undefined;
+  private readonly successFrom: string;
+  private readonly passedThrough: string[];
+  private readonly viewed: string[];
+  private readLinked: ((link: string) => CheckReport) | undefined;
+  private previousLine = 0;
+  private onThisLine = 0;
+
+  constructor(file: Source, format: Format, settings: ReadSettings, context: FormatContext, seenPaths: Set<string>) {
+    this.file = file;
+    this.format = format;
+    this.settings = settings;
+    this.context = context;
+    this.seenPaths = seenPaths;
+    this.map = format.mapper(file, context);
+    const expression = settings.success ?? format.successRule;
+    this.rule = expression === undefined ? undefined : parseSuccessRule(expression);
+    this.successFrom = settings.success ?? format.takes.success;
+    const { needs } = settings;
+    this.passedThrough = needs.paths.flatMap(rootsOf).filter(canPassThrough);
+    // Our own records state their `response`; in other tools' logs it is the last assistant message.
+    this.viewed = Object.keys(COMPONENT_VIEW).filter(
+      (field) => wants(needs, field) && !(field === "response" && format === native),
+    );
+  }
+
+  rolloutOf(entry: JsonObject, line: number): Rollout {
+    const mapped = this.map(entry);
+    const own = mapped === entry ? entry : this.withOtherFields(mapped, entry);
+    const record = this.settings.fields.length === 0 ? own : this.withOverrides(own, entry);
+    const provenance: Provenance = isObject(record._audit) ? record._audit : NO_PROVENANCE;
+    const { rule, settings } = this;
+    const report = this.reportOf(record);
+    const gateValue = rule?.path === undefined ? undefined : this.lookUp(rule.path, entry, record);
+    const outcome = rule ? rule.decide(gateValue, report) : outcomeIn(record.success, "success");
+    const submitted = record.submitted === undefined || truthIn(record.submitted, "submitted") !== false;
+    const id = asLabel(record.id);
+    const task = asLabel(record.task);
+    this.onThisLine = line === this.previousLine ? this.onThisLine + 1 : 1;
+    this.previousLine = line;
+    const rollout: Rollout = {
+      file: this.file.name,
+      line,
+      id: id === "" && this.onThisLine > 1 && !this.file.range ? `${this.file.name}:${line}#${this.onThisLine}` : id,
+      isNamed: id !== "" && provenance.unnamed !== true,
+      task,
+      group: asLabel(record.group),
+      family: (settings.families && familyOf(task, settings.families)) ?? asLabel(record.family),
+      run: asLabel(record.run),
+      step: stepIn(record.step),
+      success: submitted ? outcome : false,
+      submitted,
+      successFrom:
+        settings.success === undefined && provenance.success_from ? String(provenance.success_from) : this.successFrom,
+      successValue: asNumber(rule ? gateValue : provenance.success_value),
+      loggedReward: numberIn(record.reward, "reward"),
+      loggedAdvantage: asNumber(provenance.advantage),
+      report,
+      record,
+    };
+    for (const field of this.viewed) record[field] = COMPONENT_VIEW[field]!(rollout);
+    return rollout;
+  }
+
+  /** Fields that the format does not know stay readable under their own names. */
+  private withOtherFields(mapped: JsonObject, entry: JsonObject): JsonObject {
+    const keys = this.settings.needs.everything
+      ? [...this.passedThrough, ...this.unclaimedKeys(entry)]
+      : this.passedThrough;
+    for (const key of keys) {
+      if (!Object.hasOwn(entry, key) || entry[key] === undefined) continue;
+      if (!Object.hasOwn(mapped, key) || mapped[key] === undefined) mapped[key] = entry[key];
+    }
+    return mapped;
+  }
+
+  private unclaimedKeys(entry: JsonObject): string[] {
+    return Object.keys(entry).filter((key) => canPassThrough(key) && !this.format.withheld?.includes(key));
+  }
+
+  private withOverrides(record: JsonObject, entry: JsonObject): JsonObject {
+    const changed = { ...record };
+    const { fields } = this.settings;
+    // An id that serves as another field is shared by many rollouts.
+    if (record.id === entry.id && fields.some(([, path]) => path === "id")) changed.id = undefined;
+    for (const [name, path] of fields) {
+      const value = this.lookUp(path, entry, record);
+      const dot = name.indexOf(".");
+      if (dot < 0) changed[name] = value;
+      else changed[name.slice(0, dot)] = { ...(changed[name.slice(0, dot)] as object), [name.slice(dot + 1)]: value };
+      if (name === "id" && isObject(changed._audit)) changed._audit = { ...changed._audit, unnamed: false };
+    }
+    return changed;
+  }
+
+  /** A path addresses the record as its tool wrote it, and failing that our fields. */
+  private lookUp(path: string, entry: JsonObject, record: JsonObject): unknown {
+    const written = valueAt(entry, path);
+    const value = written === undefined ? valueAt(record, path) : written;
+    if (value !== undefined) this.seenPaths.add(path);
+    return value;
+  }
+
+  private reportOf({ ctrf, checks }: JsonObject): CheckReport {
+    if (isAbsent(ctrf) || ctrf === "") {
+      return isAbsent(checks) || checks === "" ? MISSING_REPORT : readChecks(parseEmbeddedJson(checks), undefined);
+    }
+    if (typeof ctrf !== "string") return readReport(ctrf);
+    if (/^\s*[[{]/.test(ctrf)) return readReport(parseEmbeddedJson(ctrf, this.context.reportSelection));
+    this.readLinked ??= linkedReportReader(this.file, this.settings, this.context.reportSelection);
+    return this.readLinked(ctrf);
+  }
+}
+
+function canPassThrough(key: string): boolean {
+  return !CORE_FIELDS.includes(key) && key !== "__proto__";
+}
+
+/** Harbor can put an organisation before the task's name: `acme/sort-logs`. */
+function familyOf(task: string, families: ReadonlyMap<string, string>): string | undefined {
+  return families.get(task) ?? families.get(task.slice(task.lastIndexOf("/") + 1));
+}
+
+function stepIn(value: unknown): number | undefined {
+  const step = numberIn(value, "step");
+  if (step === undefined || Number.isFinite(step)) return step;
+  if (Number.isNaN(step)) return undefined;
+  throw new AuditError(`step is ${step}. Write the number of the training step.`);
+}

@@ -1,0 +1,71 @@
+import { type FieldTallies, mergeTallies } from "./gate-candidates.js";
+
+/** A line or file that gave no rollout. */
+export interface LeftOut {
+  readonly kind: "malformed" | "torn" | "passed over" | "broken";
+  readonly reason: string;
+  readonly file: string;
+  readonly line: number;
+  /** Which source of the run, for ordering and for the lines that come before its range. */
+  readonly unit: number;
+}
+
+const EXAMPLES_KEPT = 5;
+
+/** What a reader met besides rollouts, so that every record is accounted for. */
+export interface ReadNotes {
+  /** Format name to the number of its files. */
+  readonly files: Map<string, number>;
+  /** Of `--field` and `--success`: the paths that some record has. */
+  readonly seenPaths: Set<string>;
+  /** The paths of sampled records, for messages. */
+  readonly foundPaths: Set<string>;
+  readonly fieldTallies: FieldTallies;
+  readonly leftOut: LeftOut[];
+  malformed: number;
+  passedOver: number;
+  sideFiles: number;
+}
+
+export function emptyNotes(): ReadNotes {
+  const counts = { malformed: 0, passedOver: 0, sideFiles: 0 };
+  return {
+    files: new Map(),
+    seenPaths: new Set(),
+    foundPaths: new Set(),
+    fieldTallies: new Map(),
+    leftOut: [],
+    ...counts,
+  };
+}
+
+export function countFiles(notes: ReadNotes, format: string, count: number): void {
+  notes.files.set(format, (notes.files.get(format) ?? 0) + count);
+}
+
+function keepExample(notes: ReadNotes, example: LeftOut): void {
+  if (notes.leftOut.filter(({ kind }) => kind === example.kind).length < EXAMPLES_KEPT) notes.leftOut.push(example);
+}
+
+export function noteLeftOut(notes: ReadNotes, example: LeftOut): void {
+  notes[example.kind === "malformed" || example.kind === "torn" ? "malformed" : "passedOver"]++;
+  keepExample(notes, example);
+}
+
+/** `linesBefore` gives, for each source, the lines of its file that precede it. */
+export function mergeNotes(parts: readonly ReadNotes[], linesBefore: readonly number[]): ReadNotes {
+  const merged = emptyNotes();
+  for (const part of parts) {
+    for (const [format, count] of part.files) countFiles(merged, format, count);
+    for (const path of part.seenPaths) merged.seenPaths.add(path);
+    for (const path of part.foundPaths) merged.foundPaths.add(path);
+    mergeTallies(merged.fieldTallies, part.fieldTallies);
+    merged.malformed += part.malformed;
+    merged.passedOver += part.passedOver;
+    merged.sideFiles += part.sideFiles;
+  }
+  for (const example of parts.flatMap(({ leftOut }) => leftOut).sort((a, b) => a.unit - b.unit)) {
+    keepExample(merged, { ...example, line: example.line + (linesBefore[example.unit] ?? 0) });
+  }
+  return merged;
+}

@@ -1,0 +1,42 @@
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+
+const temporaryPaths = new Set<string>();
+const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
+
+function remove(path: string): void {
+  rmSync(path, { recursive: true, force: true });
+  temporaryPaths.delete(path);
+  if (temporaryPaths.size > 0) return;
+  process.off("exit", removeAll);
+  for (const signal of SIGNALS) process.off(signal, removeAndStop);
+}
+
+function removeAll(): void {
+  for (const path of temporaryPaths) remove(path);
+}
+
+function removeAndStop(signal: NodeJS.Signals): void {
+  removeAll();
+  if (process.listenerCount(signal) === 0) process.kill(process.pid, signal);
+}
+
+/** Removes `path` when `use` ends, however it ends. Signals are caught only meanwhile, so Ctrl-C stays instant. */
+export async function withTemporary<Result>(path: string, use: () => Promise<Result>): Promise<Result> {
+  if (temporaryPaths.size === 0) {
+    process.on("exit", removeAll);
+    for (const signal of SIGNALS) process.on(signal, removeAndStop);
+  }
+  temporaryPaths.add(path);
+  try {
+    return await use();
+  } finally {
+    remove(path);
+  }
+}
+
+export function withScratchFolder<Result>(use: (folder: string) => Promise<Result>): Promise<Result> {
+  const folder = mkdtempSync(join(tmpdir(), "reward-audit-"));
+  return withTemporary(folder, () => use(folder));
+}

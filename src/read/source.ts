@@ -1,0 +1,49 @@
+import { basename, dirname, sep } from "node:path";
+
+/** Something to read: a file, a part of one, a folder or standard input. */
+export interface Source {
+  readonly kind: "file" | "folder" | "stdin";
+  /** Where its bytes are. */
+  readonly path: string;
+  /** What messages and ids call it. */
+  readonly name: string;
+  /** Its absolute path, which tells runs apart. For an unpacked file, the path inside its archive. */
+  readonly home: string;
+  readonly size: number;
+  /** For a copy of a stream: the folder that paths in its records start from. */
+  readonly base?: string;
+  /** Found in a folder or by a glob, so it may well be no log. */
+  readonly isFound: boolean;
+  /** Found beside a rollout log, whose own file a bare CTRF report then is. */
+  readonly isBesideLogs?: boolean;
+  /** A folder directly inside a Harbor job. The first few are surveyed for the paths that their records have. */
+  readonly inJob?: "surveyed" | "plain";
+  /** Whole lines of a large JSONL file, in bytes. */
+  readonly range?: readonly [start: number, end: number];
+}
+
+export function childSource(folder: Source, name: string, kind: Source["kind"]): Source {
+  const below = (parent: string): string => (parent.endsWith(sep) ? parent + name : parent + sep + name);
+  return {
+    kind,
+    path: below(folder.path),
+    name: folder.name === "." ? name : below(folder.name),
+    home: below(folder.home),
+    size: 0,
+    isFound: true,
+  };
+}
+
+export function parentSource(file: Source): Source {
+  const [path, name, home] = [dirname(file.path), dirname(file.name), dirname(file.home)];
+  return { kind: "folder", path, name, home, size: 0, isFound: file.isFound };
+}
+
+/** The file's name without a compression suffix. */
+export function innerName(source: Source): string {
+  return basename(source.name).replace(/\.(gz|zst|zstd)$/i, "");
+}
+
+export function isNamedAsLines(source: Source): boolean {
+  return /\.(jsonl|ndjson)$/i.test(innerName(source));
+}
