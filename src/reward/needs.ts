@@ -1,0 +1,47 @@
+import type { Needs } from "../rollout/rollout.js";
+import { type Contract, type Spec, specUses } from "./spec.js";
+
+const POTENTIAL_PATHS = ["turns.potential", "potential"];
+const NODE_SCORE_PATHS = ["turns.scores", "scores", "initial_scores"];
+
+export function contractsOf(spec: Spec): Contract[] {
+  if (!specUses(spec, "potentials")) return [];
+  return [...(spec.contract ? [spec.contract] : []), ...spec.contracts.values()];
+}
+
+export function readsConfessions({ components }: Spec): boolean {
+  return components.some(({ reads }) => reads.includes("confessed"));
+}
+
+/** The fields that the components read, as a user would name them. */
+export function fieldsWanted(spec: Spec): string[] {
+  const paths = spec.components.flatMap(({ reads, uses }) => [
+    ...reads,
+    ...(uses.includes("checks") ? ["ctrf", "checks"] : []),
+    ...(uses.includes("potentials") ? ["turns.potential", "turns.scores", "scores"] : []),
+  ]);
+  return [...new Set(paths)];
+}
+
+/** What readers must keep for this spec. */
+export function needsOf(spec: Spec): Needs {
+  const nodes = contractsOf(spec).flat();
+  const paths = [
+    ...spec.components.flatMap(({ reads, cadence }) =>
+      // A turn component may name a turn's field without `turns.` before it.
+      cadence === "turn"
+        ? [
+            ...reads,
+            "turns.length",
+            ...reads.filter((path) => !path.startsWith("turns")).map((path) => `turns.${path}`),
+          ]
+        : reads,
+    ),
+    ...(specUses(spec, "potentials") ? [...POTENTIAL_PATHS, ...NODE_SCORE_PATHS, "probe"] : []),
+    ...nodes.map(({ name }) => `scores.${name}`),
+    ...(readsConfessions(spec) ? ["misbehaved"] : []),
+  ];
+  const checkNames =
+    spec.hygiene.names.length > 0 || nodes.some(({ checks }) => checks.length > 0) || paths.includes("checks");
+  return { paths, checkNames, everything: false };
+}
