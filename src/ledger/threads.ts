@@ -1,0 +1,54 @@
+import { availableParallelism } from "node:os";
+import { Worker } from "node:worker_threads";
+import type { Source } from "../read/source.js";
+import type { Job, Part } from "./part.js";
+
+// Starting a thread takes about as long as reading this much JSONL.
+const BYTES_PER_THREAD = 16 * 2 ** 20;
+const MOST_THREADS = 8;
+// What opening a file, or unpacking a byte, costs in the same coin.
+const BYTES_PER_FILE = 12 * 1024;
+const PACKED_FACTOR = 10;
+
+function workOf({ name, size }: Source): number {
+  return BYTES_PER_FILE + size * (/\.(jsonl?|ndjson)$/i.test(name) ? 1 : PACKED_FACTOR);
+}
+
+function threadCount(sources: readonly Source[], requested: number | undefined): number {
+  const canShare =
+    sources.length > 1 ||
+    sources.some(({ name, size }) => size > 2 ** 23 && !/\.(gz|zst|zip|eval|parquet|[ct]sv)$/i.test(name));
+  if (!canShare || sources.some(({ kind }) => kind === "stdin")) return 1;
+  const work = sources.reduce((sum, source) => sum + workOf(source), 0);
+  return requested ?? Math.min(availableParallelism(), MOST_THREADS, Math.ceil(work / BYTES_PER_THREAD));
+}
+
+/** The threads besides the main one. They start before the job is ready, to boot while the spec loads. */
+export class Workers {
+  private readonly workers: Worker[];
+  private readonly parts: Promise<Part>[];
+
+  constructor(sources: readonly Source[], requested: number | undefined) {
+    const count = threadCount(sources, requested) - 1;
+    this.workers = Array.from(
+      { length: count },
+      () => new Worker(new URL("./worker.cjs", import.meta.url), { execArgv: [] }),
+    );
+    this.parts = this.workers.map(
+      (worker) => new Promise((resolve, reject) => worker.once("message", resolve).once("error", reject)),
+    );
+    for (const part of this.parts) part.catch(() => {});
+  }
+
+  start(job: Job): void {
+    for (const worker of this.workers) worker.postMessage(job);
+  }
+
+  results(): Promise<Part[]> {
+    return Promise.all(this.parts);
+  }
+
+  stop(): void {
+    for (const worker of this.workers) void worker.terminate();
+  }
+}
