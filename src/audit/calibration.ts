@@ -1,0 +1,121 @@
+import type { Ledger } from "../ledger/ledger.js";
+import { Fact } from "../ledger/marks.js";
+import type { Scores } from "../ledger/scores.js";
+import { divisorOf, FALLBACK_DIVISOR } from "../reward/spec.js";
+import { AuditError } from "../rollout/errors.js";
+import { compareText, TOLERANCE } from "../rollout/values.js";
+import type { Metrics } from "./metrics.js";
+import { checkCountsByFamily, quantileOf } from "./quantiles.js";
+
+/** A divisor lookup as it is stored. */
+export interface Lookup {
+  readonly version: 1;
+  readonly fallback: number;
+  readonly quantile?: number | undefined;
+  readonly recalibrated: boolean;
+  readonly divisors: Record<string, number>;
+  /** The rollouts behind each divisor. */
+  readonly samples: Record<string, number>;
+}
+
+/** The method publishes no thresholds, so these are ours. */
+export const RECALIBRATION_DEFAULTS = {
+  minFailures: 5,
+  highReward: 0.5,
+  minRollouts: 5,
+  lowReward: 0.25,
+  lengthRatio: 1,
+};
+export type RecalibrationRules = typeof RECALIBRATION_DEFAULTS;
+
+export interface DivisorChange {
+  readonly family: string;
+  readonly reason: "high-reward failures" | "long, low reward";
+  readonly from: number;
+  readonly to: number;
+  readonly failures: number;
+  readonly mean_failure_reward: number | null;
+  readonly rollouts: number;
+  readonly mean_reward: number;
+  readonly median_length: number | null;
+  readonly input_median_length: number | null;
+}
+
+export interface Recalibration {
+  readonly schema_version: 1;
+  readonly lookup: Lookup;
+  readonly changes: DivisorChange[];
+  /** SPR's figures under the old lookup and the new. */
+  readonly before: Metrics;
+  readonly after: Metrics;
+}
+
+function requireFamilies({ rows }: Ledger): void {
+  if (!rows.family.exists)
+    throw new AuditError(
+      "the input has no families. Assign them with --families FILE (CSV task,family) or --field family=PATH.",
+    );
+}
+
+export function calibrated(ledger: Ledger, scores: Scores, quantile: number): Lookup {
+  requireFamilies(ledger);
+  const families = [...checkCountsByFamily(ledger, scores)]
+    .filter(([family]) => family !== 0)
+    .map(([family, counts]) => ({ name: ledger.rows.family.texts.at(family), counts }))
+    .sort((a, b) => compareText(a.name, b.name));
+  if (families.length === 0)
+    throw new AuditError("no rollout with a family ran a scenario check. Calibrate on a log with ctrf or checks.");
+  return {
+    version: 1,
+    fallback: FALLBACK_DIVISOR,
+    quantile,
+    recalibrated: false,
+    divisors: Object.fromEntries(families.map(({ name, counts }) => [name, quantileOf(counts, quantile)])),
+    samples: Object.fromEntries(families.map(({ name, counts }) => [name, counts.length])),
+  };
+}
+
+/** `fdr` holds the input's FDR scores under the lookup to change. */
+export function divisorChanges(ledger: Ledger, fdr: Scores, rules: RecalibrationRules): DivisorChange[] {
+  requireFamilies(ledger);
+  const { rows } = ledger;
+  const lengths = rows.numbers("length");
+  const scored = [...ledger.groups.order].filter((row) => fdr.isScored(row));
+  const meanReward = (members: number[]): number =>
+    members.reduce((sum, row) => sum + fdr.reward[row]!, 0) / members.length;
+  const medianLength = (members: number[]): number | null => {
+    const known = members.filter((row) => rows.has(row, Fact.HasLength)).map((row) => lengths[row]!);
+    return known.length > 0 ? quantileOf(known, 0.5) : null;
+  };
+  const byFamily = Array.from({ length: rows.family.texts.count }, (): number[] => []);
+  for (const row of scored) byFamily[rows.family.numbers[row]!]!.push(row);
+  const input_median_length = medianLength(scored);
+  const changes = byFamily.flatMap((members, label): DivisorChange[] => {
+    const failed = members.filter((row) => rows.has(row, Fact.Failure));
+    const [mean_reward, median_length] = [meanReward(members), medianLength(members)];
+    const isHigh = failed.length >= rules.minFailures && meanReward(failed) >= rules.highReward - TOLERANCE;
+    const isLong = median_length !== null && median_length > rules.lengthRatio * input_median_length!;
+    const isLongAndLow = members.length >= rules.minRollouts && isLong && mean_reward < rules.lowReward - TOLERANCE;
+    if (label === 0 || !(isHigh || isLongAndLow)) return [];
+    const family = rows.family.texts.at(label);
+    const from = divisorOf(fdr.spec.divisors, family);
+    const evidence = {
+      failures: failed.length,
+      mean_failure_reward: failed.length > 0 ? meanReward(failed) : null,
+      rollouts: members.length,
+      mean_reward,
+    };
+    return [
+      {
+        family,
+        reason: isHigh ? "high-reward failures" : "long, low reward",
+        from,
+        to: isHigh ? from * 2 : from / 4,
+        ...evidence,
+        median_length,
+        input_median_length,
+      },
+    ];
+  });
+  return changes.sort((a, b) => compareText(a.family, b.family));
+}

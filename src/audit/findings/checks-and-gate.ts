@@ -1,0 +1,51 @@
+import { Fact, Mark } from "../../ledger/marks.js";
+import { counted } from "../../rollout/wording.js";
+import { mostChecksByTask } from "./check-reports.js";
+import { type Finder, search, searchMarked, withExamples } from "./evidence.js";
+
+export const allChecksPassedGateFailed: Finder = (evidence) => {
+  const found = searchMarked(evidence, "all_checks_passed_gate_failed");
+  if (!found) return undefined;
+  const { rows } = evidence.ledger;
+  const most = mostChecksByTask(evidence);
+  const countWith = (holds: (row: number) => boolean): number =>
+    search(
+      evidence,
+      (row) => evidence.scores.has(row, Mark.AllChecksPassed) && rows.has(row, Fact.Failure) && holds(row),
+    ).count;
+  const traps: [number, string][] = [
+    [
+      countWith((row) => rows.has(row, Fact.MergedCases)),
+      "`retries`: pytest-json-ctrf before 0.5 merges parametrized cases into one entry, which can hide a failed case",
+    ],
+    [
+      countWith((row) => rows.checksRan[row]! < most[rows.task.numbers[row]!]!),
+      "fewer checks than a sibling: a module that fails to load vanishes from the report, and -x drops the tests not reached",
+    ],
+    [countWith((row) => rows.has(row, Fact.SummaryDisagrees)), "a summary that disagrees with the tests listed"],
+  ];
+  const marks = traps
+    .filter(([count]) => count > 0)
+    .map(([count, trap]) => ` ${counted(count, "report has", "reports have")} ${trap}.`);
+  return {
+    code: "all_checks_passed_gate_failed",
+    severity: "error",
+    title: `${counted(found.count, "failure")} passed every check that ran.`,
+    advice: `The checks miss something that the final gate sees, so a policy can earn full credit and still fail. Add a check for it.${marks.join("")}`,
+    ...withExamples(evidence, found.examples),
+  };
+};
+
+export const successesWithFailedChecks: Finder = (evidence) => {
+  const found = searchMarked(evidence, "successes_with_failed_checks");
+  return (
+    found && {
+      code: "successes_with_failed_checks",
+      severity: "warning",
+      title: `${counted(found.count, "success", "successes")} failed a check.`,
+      advice:
+        "Either the gate is too lenient or the check does not matter. Tighten the gate, or mark the check as hygiene.",
+      ...withExamples(evidence, found.examples),
+    }
+  );
+};

@@ -1,0 +1,116 @@
+import { rowsOf } from "../../ledger/groups.js";
+import type { Ledger } from "../../ledger/ledger.js";
+import { Fact, Mark } from "../../ledger/marks.js";
+import { labelAt } from "../../ledger/rows.js";
+import type { Scores } from "../../ledger/scores.js";
+import { decimal, plain } from "../../rollout/wording.js";
+import type { AuditSettings } from "../group-meter.js";
+import type { Measurement } from "../measure.js";
+import type { Report } from "../report.js";
+import type { RowBuilder } from "../row-builder.js";
+import { MARKED, type MarkedCount, type MarkedName } from "../tally.js";
+import { Worst } from "../worst.js";
+import type { Commands, Example, Finding } from "./finding.js";
+
+/** All that a finding may look at. */
+export interface Evidence extends AuditSettings {
+  readonly ledger: Ledger;
+  readonly scores: Scores;
+  readonly measurement: Measurement;
+  readonly builder: RowBuilder;
+  readonly figures: Omit<Report, "schema_version" | "conclusion" | "findings">;
+  /** Every fact that some rollout has. */
+  readonly facts: number;
+  readonly successDominates: boolean;
+  readonly commands: Commands;
+}
+
+export type Draft = Omit<Finding, "message" | "examples"> & { readonly examples?: Example[] };
+export type Finder = (evidence: Evidence) => Draft | undefined;
+
+export function exampleAt({ ledger: { rows }, scores, builder }: Evidence, row: number, note?: string): Example {
+  const { checks } = builder.detailAt(row);
+  const parts = [
+    checks && `${checks.passed} of ${checks.ran} checks`,
+    checks?.divisor && `D = ${plain(checks.divisor)}`,
+    scores.isScored(row) && `reward ${decimal(scores.reward[row]!)}`,
+    note,
+  ];
+  const task = labelAt(rows.task, row) || undefined;
+  return {
+    id: rows.idOf(row),
+    ...rows.placeOf(row),
+    task,
+    step: rows.stepOf(row),
+    detail: parts.filter(Boolean).join(", "),
+  };
+}
+
+export interface Search {
+  readonly count: number;
+  readonly rows: readonly number[];
+  readonly examples: Example[];
+}
+
+/** The scored rollouts that `holds` picks, worst first: by default, those paid most. */
+export function search(
+  evidence: Evidence,
+  holds: (row: number) => boolean,
+  badness?: (row: number) => number,
+  note?: (row: number) => string,
+): Search {
+  const { facts, count: rowCount } = evidence.ledger.rows;
+  const { marks, reward } = evidence.scores;
+  const worst = new Worst();
+  let count = 0;
+  for (let row = 0; row < rowCount; row++) {
+    if (facts[row]! & Fact.Duplicate || marks[row]! & Mark.Unscored || !holds(row)) continue;
+    count++;
+    worst.offer(row, badness ? badness(row) : reward[row]!);
+  }
+  return { count, rows: worst.items, examples: worst.items.map((row) => exampleAt(evidence, row, note?.(row))) };
+}
+
+/** Undefined if no rollout has the mark. */
+export function searchMarked(evidence: Evidence, name: MarkedName): Search | undefined {
+  if (evidence.measurement.total.marked(name) === 0) return undefined;
+  const { mark, outcome }: MarkedCount = MARKED[name];
+  return search(
+    evidence,
+    (row) => evidence.scores.has(row, mark) && (outcome === undefined || evidence.ledger.rows.has(row, outcome)),
+  );
+}
+
+/** A group's scored rollouts with any of these facts, best first. */
+export function ranked({ ledger, scores }: Evidence, group: number, facts?: Fact): number[] {
+  const members = rowsOf(ledger.groups, group).filter(
+    (row) => scores.isScored(row) && (facts === undefined || ledger.rows.has(row, facts)),
+  );
+  return [...members].sort((a, b) => scores.reward[b]! - scores.reward[a]!);
+}
+
+/** The best failure of each of the groups, beside its worst success. */
+export function bestFailures(evidence: Evidence, { items }: Worst): Example[] {
+  return items.map((group) => {
+    const success = evidence.scores.reward[ranked(evidence, group, Fact.Success).at(-1)!]!;
+    return exampleAt(evidence, ranked(evidence, group, Fact.Failure)[0]!, `a success ${decimal(success)}`);
+  });
+}
+
+/** The command that explains the first example. */
+export function explainFirst({ commands, ledger }: Evidence, [example]: Example[]): string | undefined {
+  if (!example) return undefined;
+  const { id, file, line } = example;
+  const isPath = ledger.notes.files.has("harbor") && file.endsWith("result.json") && ledger.rows.run.texts.count <= 2;
+  // A short id tends to repeat from group to group, and one with odd characters is better not pasted.
+  const isHandy = /^[\w./:@#+=-]{8,100}$/.test(id) && !id.startsWith("-");
+  return commands.withSpec(
+    "explain",
+    "--id",
+    isPath ? id.slice(id.lastIndexOf("/") + 1) : isHandy ? id : `${file}:${line}`,
+  );
+}
+
+export function withExamples(evidence: Evidence, examples: Example[]): Pick<Draft, "examples" | "next"> {
+  return { examples, next: explainFirst(evidence, examples) };
+}

@@ -1,0 +1,160 @@
+import type { GateCandidate } from "../read/gate-candidates.js";
+import type { Cadence } from "../reward/component.js";
+import type { UnscoredReason } from "../reward/scorer.js";
+import type { ReportState } from "../rollout/checks.js";
+import type { Estimator } from "./advantage.js";
+import type { Finding } from "./findings/finding.js";
+import type { Intervals } from "./intervals.js";
+import type { Metrics } from "./metrics.js";
+
+/** The result of auditing one spec on one input. It is also the JSON output, key for key. */
+export interface Report {
+  readonly schema_version: 1;
+  /** The result in a sentence. */
+  readonly conclusion: string;
+  readonly spec: { readonly name: string; readonly hash: string; readonly divisors?: string | undefined };
+  readonly settings: { readonly threshold: number; readonly advantage: Estimator };
+  readonly input: InputSummary;
+  readonly reports: Record<ReportState, number>;
+  readonly metrics: Metrics;
+  readonly intervals: Intervals;
+  readonly components: ComponentSummary[];
+  readonly families: FamilySummary[];
+  readonly steps: StepSummary[];
+  /** Only when broken down by task. */
+  readonly tasks?: Breakdown[] | undefined;
+  /** Only under a contract, prerequisites first. */
+  readonly nodes?: NodeSummary[] | undefined;
+  /** Only if no outcome is known. */
+  readonly success_candidates?: GateCandidate[] | undefined;
+  readonly distribution: Distribution;
+  /** The mixed groups in which a failure comes closest to a success, or passes it furthest. */
+  readonly worst_groups: GroupDetail[];
+  readonly findings: Finding[];
+}
+
+export interface InputSummary {
+  /** Records that parsed: rollouts and duplicates. */
+  readonly records: number;
+  readonly rollouts: number;
+  readonly duplicates: number;
+  readonly malformed: number;
+  readonly unscored: number;
+  readonly unknown_outcome: number;
+  /** Rollouts that are unscored, of unknown outcome, or both. */
+  readonly unaudited: number;
+  /** Files found in a folder that are no known format. */
+  readonly passed_over: number;
+  /** Files that a tool keeps beside its logs. */
+  readonly side_files: number;
+  readonly formats: FormatSummary[];
+}
+
+/** What was read, and what was taken as success, group and reward. */
+export interface FormatSummary {
+  readonly name: string;
+  readonly title: string;
+  readonly files: number;
+  readonly success: string;
+  readonly group: string;
+  readonly reward: string;
+  /** The gate usually comes from the same tests as the checks. */
+  readonly gates_on_checks: boolean;
+}
+
+export interface ComponentSummary {
+  readonly name: string;
+  readonly cadence: Cadence;
+  /** Null if the log gives different rollouts different weights. */
+  readonly weight: number | null;
+  /** The mean contribution; at weight 0, the mean value. */
+  readonly mean: number | null;
+  readonly missing: number;
+  /** Its share of the variance within groups: how much of the ranking it does. */
+  readonly variance_share: number | null;
+}
+
+export interface Breakdown {
+  readonly name: string;
+  /** Scored ones. */
+  readonly rollouts: number;
+  readonly metrics: Metrics;
+}
+
+export interface FamilySummary extends Breakdown {
+  readonly divisor?: number | undefined;
+  readonly is_fallback?: boolean | undefined;
+  /** What `calibrate` would give on this input. */
+  readonly own_quantile?: number | null | undefined;
+}
+
+export interface StepSummary {
+  readonly step: number;
+  readonly rollouts: number;
+  readonly metrics: Metrics;
+  readonly components: ComponentSummary[];
+}
+
+export interface NodeSummary {
+  readonly name: string;
+  /** Those scored under a contract with this node. */
+  readonly rollouts: number;
+  /** Those that left it unfinished though its prerequisites were done. */
+  readonly stalled: number;
+  /** The mean share of Φ that it earned and its prerequisites held back. */
+  readonly withheld: number;
+}
+
+/** Rollouts by reward, in equal bins from `low` to `high`. */
+export interface Distribution {
+  readonly low: number;
+  readonly high: number;
+  readonly successes: number[];
+  readonly failures: number[];
+  readonly unknown: number[];
+}
+
+export interface TurnRow {
+  readonly reward: number;
+  readonly return_to_go: number;
+  readonly advantage: number;
+  readonly potential?: number | undefined;
+  readonly components: Record<string, number>;
+}
+
+/** One rollout as `--out` writes it. */
+export interface ScoredRow {
+  readonly id: string;
+  readonly task: string | null;
+  readonly family: string | null;
+  readonly success: boolean | null;
+  /** Null if unscored. */
+  readonly reward: number | null;
+  readonly advantage: number | null;
+  /** Name to contribution. */
+  readonly components: Record<string, number>;
+  readonly group?: string | undefined;
+  readonly step?: number | undefined;
+  readonly file: string;
+  readonly line: number;
+  readonly unscored?: UnscoredReason | undefined;
+  readonly turns?: TurnRow[] | undefined;
+}
+
+export interface RolloutDetail extends ScoredRow {
+  /** P, N and, if the spec uses one, D. Absent without a valid report. */
+  readonly checks?:
+    | { readonly passed: number; readonly ran: number; readonly divisor?: number | undefined }
+    | undefined;
+}
+
+export interface GroupDetail {
+  /** The task or group key. */
+  readonly name: string;
+  readonly step?: number | undefined;
+  readonly size: number;
+  /** The worst success's reward less the best failure's. */
+  readonly margin: number | null;
+  /** Best first. Of a large group, only those nearest to the margin. */
+  readonly rollouts: RolloutDetail[];
+}
