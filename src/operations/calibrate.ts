@@ -1,0 +1,77 @@
+import {
+  calibrated,
+  divisorChanges,
+  type Lookup,
+  RECALIBRATION_DEFAULTS,
+  type Recalibration,
+  type RecalibrationRules,
+} from "../audit/calibration.js";
+import { DEFAULT_QUANTILE } from "../audit/quantiles.js";
+import { AuditError } from "../rollout/errors.js";
+import type { InputOptions, MetricOptions, RewardOptions, SpecOptions } from "./options.js";
+import { readRun, reportOf, withRereadableSources } from "./run.js";
+
+export interface CalibrateOptions extends InputOptions, Partial<Omit<SpecOptions, "spec">> {
+  /** Only its hygiene list matters. */
+  readonly spec?: SpecOptions["spec"] | undefined;
+  /** Default 0.9. */
+  readonly quantile?: number | undefined;
+}
+
+/** Each family's divisor: a quantile of the number of scenario checks that its rollouts ran. */
+export async function calibrate(options: CalibrateOptions): Promise<Lookup> {
+  const { quantile = DEFAULT_QUANTILE } = options;
+  if (!(quantile >= 0 && quantile <= 1)) throw new AuditError("--quantile must lie between 0 and 1, like 0.9.");
+  const { hygiene, hygieneTags, plugins } = options;
+  // The spec's own lookup may be the very file that is about to be written.
+  const run = await readRun(
+    options,
+    [{ spec: options.spec ?? "binary", divisors: {}, hygiene, hygieneTags, plugins }],
+    { ignoresScores: true },
+  );
+  return calibrated(run, run.scores[0]!, quantile);
+}
+
+export interface RecalibrateOptions
+  extends InputOptions,
+    Pick<RewardOptions, "divisors" | "hygiene" | "hygieneTags">,
+    MetricOptions {
+  readonly rules?: { readonly [Rule in keyof RecalibrationRules]?: number | undefined } | undefined;
+}
+
+/** Doubles the divisors of families whose failures FDR pays well, and quarters those of long, poorly paid ones. */
+export async function recalibrate(options: RecalibrateOptions): Promise<Recalibration> {
+  if (!options.divisors)
+    throw new AuditError("recalibrate needs the lookup to start from: --divisors FILE. `calibrate` makes one.");
+  const givenRules = Object.entries(options.rules ?? {}).filter(([, value]) => value !== undefined);
+  const [fdr, spr] = [
+    { ...options, spec: "fdr" },
+    { ...options, spec: "spr" },
+  ];
+  return withRereadableSources(options, async (sources) => {
+    const run = await readRun(options, [fdr, spr], { sources, length: true });
+    const old = run.scores[0]!.spec.divisors!;
+    if (old.isRecalibrated)
+      options.onWarning?.(
+        `${old.source} was already recalibrated, so changes compound. Start from what \`calibrate\` wrote.`,
+      );
+    const changes = divisorChanges(run, run.scores[0]!, {
+      ...RECALIBRATION_DEFAULTS,
+      ...Object.fromEntries(givenRules),
+    });
+    const lookup: Lookup = {
+      ...{ version: 1, fallback: old.fallback, quantile: old.quantile, recalibrated: true },
+      divisors: Object.fromEntries([...old.byFamily, ...changes.map(({ family, to }) => [family, to])]),
+      samples: Object.fromEntries(old.samples),
+    };
+    const changed = { ...spr, divisors: lookup, onWarning: undefined };
+    const rerun = await readRun(changed, [changed], { sources });
+    return {
+      schema_version: 1,
+      lookup,
+      changes,
+      before: reportOf(run, 1, spr).metrics,
+      after: reportOf(rerun, 0, changed).metrics,
+    };
+  });
+}

@@ -1,0 +1,52 @@
+import { type Comparison, changeBetween } from "../audit/compare.js";
+import type { SpecSource } from "../reward/load/resolve.js";
+import { AuditError } from "../rollout/errors.js";
+import { nearest } from "../rollout/wording.js";
+import type { InputOptions, MetricOptions, RewardOptions } from "./options.js";
+import { loadRewards } from "./prepare.js";
+import { readRun, reportOf } from "./run.js";
+
+export interface CompareOptions extends InputOptions, RewardOptions, MetricOptions {
+  /** The first is the one that the others are held against. */
+  readonly specs: readonly SpecSource[];
+  /** A spec's name, or its file, to a lookup of its own. */
+  readonly divisorsBySpec?: Readonly<Record<string, string>> | undefined;
+}
+
+async function ownLookups(options: CompareOptions): Promise<(string | undefined)[]> {
+  const lookups = new Map(Object.entries(options.divisorsBySpec ?? {}));
+  if (lookups.size === 0) return [];
+  const { specs } = await loadRewards(options.specs.map((spec) => ({ ...options, spec })));
+  const keys = specs.map(({ name }, index) => [String(options.specs[index]), name]);
+  const unknown = [...lookups.keys()].find((key) => !keys.flat().includes(key));
+  if (unknown)
+    throw new AuditError(
+      `--divisors ${unknown}=…: no spec of this name is compared. ${nearest(
+        unknown,
+        specs.map(({ name }) => name),
+      )}`,
+    );
+  return keys.map(([source = "", name = ""]) => lookups.get(source) ?? lookups.get(name));
+}
+
+/** Several specs on one reading of the logs. */
+export async function compare(options: CompareOptions): Promise<Comparison> {
+  if (options.specs.length < 2) throw new AuditError("compare needs two specs or more: --spec A --spec B.");
+  const lookups = await ownLookups(options);
+  const wanted = options.specs.map((spec, index) => ({
+    ...options,
+    spec,
+    divisors: lookups[index] ?? options.divisors,
+  }));
+  const run = await readRun(options, wanted);
+  const [base, ...others] = run.scores;
+  return {
+    schema_version: 1,
+    reports: wanted.map((own, index) => reportOf(run, index, own)),
+    changes: others.map((other) => ({
+      spec: other.spec.name,
+      against: base!.spec.name,
+      ...changeBetween(run, base!, other),
+    })),
+  };
+}

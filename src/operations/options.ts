@@ -1,0 +1,51 @@
+import { ESTIMATORS, type Estimator } from "../audit/advantage.js";
+import type { AuditSettings } from "../audit/group-meter.js";
+import type { PartOptions } from "../ledger/part.js";
+import type { SpecOverrides, SpecSource } from "../reward/load/resolve.js";
+import { AuditError } from "../rollout/errors.js";
+import { nearest } from "../rollout/wording.js";
+
+/** Which logs to read, and how. */
+export interface InputOptions extends PartOptions {
+  /** Files, folders, globs, or `-` for standard input. */
+  readonly inputs: readonly string[];
+  /** Our field to the path to take it from. */
+  readonly fields?: Readonly<Record<string, string>> | undefined;
+  /** `PATH`, a comparison such as `PATH>=1`, or `all-checks`. */
+  readonly success?: string | undefined;
+  /** A file, a folder of Harbor tasks, or a map of task to family. */
+  readonly families?: string | Record<string, string> | undefined;
+  readonly inputFormat?: string | undefined;
+  /** The folder that `ctrf` paths may not leave. */
+  readonly root?: string | undefined;
+  readonly skipMalformed?: boolean | undefined;
+  readonly threads?: number | undefined;
+  /** Files that the caller is going to write. It is an error if one of them turns out to be an input. */
+  readonly outputs?: readonly string[] | undefined;
+  readonly onWarning?: ((message: string) => void) | undefined;
+}
+
+export interface RewardOptions extends SpecOverrides {
+  /** Modules that register components. */
+  readonly plugins?: readonly string[] | undefined;
+}
+
+export interface SpecOptions extends RewardOptions {
+  readonly spec: SpecSource;
+}
+
+export interface MetricOptions {
+  /** The reward from which a failure counts as high-scoring. Default 1. */
+  readonly threshold?: number | undefined;
+  /** Default `mean`. */
+  readonly advantage?: Estimator | undefined;
+}
+
+export interface AuditOptions extends InputOptions, SpecOptions, MetricOptions {}
+
+export function auditSettings({ threshold = 1, advantage = "mean" }: MetricOptions): AuditSettings {
+  if (!Object.hasOwn(ESTIMATORS, advantage))
+    throw new AuditError(`unknown advantage "${advantage}". ${nearest(advantage, Object.keys(ESTIMATORS))}`);
+  if (!Number.isFinite(threshold)) throw new AuditError("the threshold must be a finite number.");
+  return { threshold, advantage };
+}

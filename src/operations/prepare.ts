@@ -1,0 +1,93 @@
+import { existsSync } from "node:fs";
+import { markBesideLogs } from "../read/discover.js";
+import { identityOf, refuseOutputAsInput } from "../read/files.js";
+import { formatNamed } from "../read/formats/index.js";
+import type { ReadSettings } from "../read/settings.js";
+import type { Source } from "../read/source.js";
+import { parseSuccessRule } from "../read/success-rule.js";
+import { needsOf } from "../reward/needs.js";
+import { loadRegistry, type Registry } from "../reward/registry.js";
+import type { Spec } from "../reward/spec.js";
+import { AuditError } from "../rollout/errors.js";
+import { type Needs, ROLLOUT_FIELDS } from "../rollout/rollout.js";
+import { nearest } from "../rollout/wording.js";
+import type { InputOptions, SpecOptions } from "./options.js";
+
+export interface Rewards {
+  readonly specs: Spec[];
+  readonly registry: Registry;
+  /** Every file that they were read from. */
+  readonly files: string[];
+}
+
+/** Of several specs, each takes the weights that name something in it. */
+export async function loadRewards(wanted: readonly SpecOptions[]): Promise<Rewards> {
+  if (wanted.length === 0 || wanted.some(({ spec }) => !spec)) {
+    throw new AuditError(
+      "--spec is required and has no default. `reward-audit spec list` shows the built-in ones; `--spec logged` audits the reward in the log.",
+    );
+  }
+  const plugins = wanted.flatMap((options) => options.plugins ?? []);
+  // Loaded here and not at start-up, so that threads boot meanwhile.
+  const [{ resolveSpec }, registry] = await Promise.all([import("../reward/load/resolve.js"), loadRegistry(plugins)]);
+  const resolved = await Promise.all(wanted.map((options) => resolveSpec(options.spec, options, registry)));
+  for (const [name, error] of resolved[0]!.unusedWeights)
+    if (resolved.every(({ unusedWeights }) => unusedWeights.has(name))) throw error;
+  return {
+    specs: resolved.map(({ spec }) => spec),
+    registry,
+    files: [...plugins, ...resolved.flatMap(({ files }) => files)],
+  };
+}
+
+function checkedFields({ fields = {} }: InputOptions, readPaths: readonly string[]): ReadSettings["fields"] {
+  const known = [...ROLLOUT_FIELDS, ...readPaths];
+  const unknown = Object.keys(fields).find(
+    (name) => !known.includes(name) && !/^(rewards|metrics|scores)\../.test(name),
+  );
+  if (unknown !== undefined)
+    throw new AuditError(`--field ${unknown}: nothing reads a field of this name. ${nearest(unknown, new Set(known))}`);
+  return Object.entries(fields);
+}
+
+export async function readSettings(
+  options: InputOptions,
+  { specs, files }: Rewards,
+  extra: Partial<Needs> = {},
+): Promise<ReadSettings> {
+  const { root, inputFormat, families } = options;
+  const outputs = (options.outputs ?? []).flatMap((path) => identityOf(path) ?? []);
+  for (const file of [...files, ...(typeof families === "string" ? [families] : [])])
+    refuseOutputAsInput(file, outputs);
+  if (inputFormat !== undefined) formatNamed(inputFormat);
+  if (root !== undefined && !existsSync(root))
+    throw new AuditError("--root names no folder. Check the path.", { file: root });
+  const ofSpecs = specs.map(needsOf);
+  const readPaths = [...ofSpecs.flatMap(({ paths }) => paths), ...(extra.paths ?? [])];
+  const fields = checkedFields(options, readPaths);
+  const success = options.success ?? options.fields?.success;
+  const gatePath = success === undefined ? undefined : parseSuccessRule(success).path;
+  return {
+    needs: {
+      paths: [
+        ...new Set([...readPaths, ...fields.map(([, path]) => path), ...(gatePath === undefined ? [] : [gatePath])]),
+      ],
+      checkNames: Boolean(extra.checkNames) || ofSpecs.some(({ checkNames }) => checkNames),
+      everything: Boolean(extra.everything),
+    },
+    fields: fields.filter(([name]) => name !== "success"),
+    success,
+    families: families === undefined ? undefined : await (await import("../read/families.js")).loadFamilies(families),
+    inputFormat,
+    root,
+    skipMalformed: Boolean(options.skipMalformed),
+    outputs,
+  };
+}
+
+/** The sources of all inputs, in order. */
+export async function orderedSources(found: readonly Source[][], settings: ReadSettings): Promise<Source[]> {
+  const marked: Source[][] = [];
+  for (const sources of found) marked.push(await markBesideLogs(sources, settings));
+  return marked.flat();
+}

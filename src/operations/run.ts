@@ -1,0 +1,94 @@
+import { audit } from "../audit/audit.js";
+import type { Report } from "../audit/report.js";
+import { fillLedger, type Ledger } from "../ledger/ledger.js";
+import type { Detail } from "../ledger/marks.js";
+import { Workers } from "../ledger/threads.js";
+import { fileBytes, streamBytes } from "../read/containers/bytes.js";
+import { withCopy } from "../read/containers/open.js";
+import { discover } from "../read/discover.js";
+import { splitIntoRanges } from "../read/ranges.js";
+import type { Source } from "../read/source.js";
+import { boundsOf } from "../reward/bounds.js";
+import type { Registry } from "../reward/registry.js";
+import { AuditError, located } from "../rollout/errors.js";
+import { commandsFor } from "./command-lines.js";
+import { type AuditOptions, auditSettings, type InputOptions, type SpecOptions } from "./options.js";
+import { loadRewards, orderedSources, readSettings } from "./prepare.js";
+import { verifyReading, verifyScores } from "./verify.js";
+
+export interface Run extends Ledger {
+  readonly registry: Registry;
+}
+
+export interface RunOptions extends Detail {
+  /** The command wants only what the logs say, so it does not matter whether the spec can score them. */
+  readonly ignoresScores?: boolean;
+  /** Sources found earlier, in place of the options' inputs. */
+  readonly sources?: Source[][];
+}
+
+/** The one pass over the data that every command shares. */
+export async function readRun(
+  input: InputOptions,
+  wanted: readonly SpecOptions[],
+  options: RunOptions = {},
+): Promise<Run> {
+  const { threads } = input;
+  if (threads !== undefined && !(Number.isInteger(threads) && threads >= 1 && threads <= 256))
+    throw new AuditError("--threads must be a whole number from 1 to 256.");
+  const { ignoresScores, sources: known, ...detail } = options;
+  const found = known ?? (await discover(input.inputs));
+  const workers = new Workers(found.flat(), threads);
+  try {
+    const rewards = await loadRewards(wanted);
+    const { specs, registry } = rewards;
+    const paths = [...(detail.length ? ["length"] : []), ...(detail.loggedParts ? ["rewards", "metrics"] : [])];
+    const settings = await readSettings(input, rewards, { paths, checkNames: Boolean(detail.checks) });
+    const whole = await orderedSources(found, settings);
+    // A default id holds its line number, which a thread that starts mid-file does not know.
+    const readsIds = specs.some(({ components }) => components.some(({ reads }) => reads.includes("id")));
+    const sources = readsIds ? whole : await inRanges(whole);
+    const plugins = wanted.flatMap((spec) => spec.plugins ?? []);
+    const ledger = await fillLedger({ sources, settings, specs, plugins, detail }, registry, workers, input);
+    verifyReading(input, settings, ledger.notes, ledger.rows.count);
+    if (!ignoresScores) verifyScores(ledger, input);
+    return { ...ledger, registry };
+  } finally {
+    workers.stop();
+  }
+}
+
+async function inRanges(sources: Source[]): Promise<Source[]> {
+  const split: Source[][] = [];
+  for (const source of sources) {
+    const failed = (error: unknown): never => {
+      throw located(error, { file: source.name });
+    };
+    split.push(source.size > 0 ? await splitIntoRanges(source).catch(failed) : [source]);
+  }
+  return split.flat();
+}
+
+/** For commands that read twice: standard input and pipes are put on disk first. */
+export async function withRereadableSources<Result>(
+  input: InputOptions,
+  use: (sources: Source[][]) => Promise<Result>,
+): Promise<Result> {
+  const copyFrom = async (found: Source[][], position: number): Promise<Result> => {
+    const next = found.findIndex(
+      ([source], index) =>
+        index >= position && source && !source.isFound && source.kind !== "folder" && source.size === 0,
+    );
+    const stream = found[next]?.[0];
+    if (!stream) return use(found);
+    const bytes = stream.kind === "stdin" ? streamBytes(input.stdin ?? process.stdin) : fileBytes(stream.path);
+    return withCopy(bytes, stream, (copy) => copyFrom(found.with(next, [copy]), next + 1)).finally(bytes.close);
+  };
+  return copyFrom(await discover(input.inputs), 0);
+}
+
+export function reportOf(run: Run, index: number, options: AuditOptions, perTask = false): Report {
+  const scores = run.scores[index]!;
+  const { successDominates } = boundsOf(scores.spec, run.registry);
+  return audit(run, scores, { ...auditSettings(options), perTask, successDominates, commands: commandsFor(options) });
+}

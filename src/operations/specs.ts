@@ -1,0 +1,67 @@
+import type { Fit } from "../audit/fit.js";
+import { boundsOf } from "../reward/bounds.js";
+import { BUILT_IN_COMPONENTS } from "../reward/components/index.js";
+import type { SpecSource } from "../reward/load/resolve.js";
+import { checkOf, type SpecCheck } from "../reward/spec-check.js";
+import { BUILT_IN_SPECS } from "../reward/specs/index.js";
+import { AuditError } from "../rollout/errors.js";
+import { valueAt } from "../rollout/paths.js";
+import type { InputOptions, SpecOptions } from "./options.js";
+import { loadRewards } from "./prepare.js";
+import { readRun } from "./run.js";
+
+export interface SpecList {
+  readonly specs: { readonly name: string; readonly description: string }[];
+  readonly components: { readonly name: string; readonly cadence: string; readonly params: string[] }[];
+}
+
+export async function listSpecs(): Promise<SpecList> {
+  const { SourceDocument } = await import("../read/document.js");
+  return {
+    specs: [...BUILT_IN_SPECS].map(([name, text]) => ({
+      name,
+      description: String(valueAt(SourceDocument.parse(text, name).value, "description")),
+    })),
+    components: BUILT_IN_COMPONENTS.map(({ name, cadence, params = {} }) => ({
+      name,
+      cadence,
+      params: Object.keys(params),
+    })),
+  };
+}
+
+export interface ShownSpec {
+  /** The YAML of a built-in spec that no option has changed. */
+  readonly source: string | undefined;
+  /** With its parents, files and options worked in. */
+  readonly document: Exclude<SpecSource, string>;
+}
+
+export async function showSpec(options: SpecOptions): Promise<ShownSpec> {
+  const [{ documentOf }, { specs }] = await Promise.all([import("../reward/load/write.js"), loadRewards([options])]);
+  const document = documentOf(specs[0]!);
+  const builtIn = BUILT_IN_SPECS.get(String(options.spec));
+  const isUnchanged =
+    builtIn !== undefined && (await loadRewards([{ spec: options.spec }])).specs[0]!.hash === specs[0]!.hash;
+  return { source: isUnchanged ? builtIn : undefined, document };
+}
+
+export interface CheckSpecOptions extends SpecOptions {
+  /** The most turns that a rollout can have. Without it, most turn components are unbounded. */
+  readonly turns?: number | undefined;
+}
+
+/** What a spec can pay, from its declarations alone. */
+export async function checkSpec(options: CheckSpecOptions): Promise<SpecCheck> {
+  const { turns, plugins = [] } = options;
+  if (turns !== undefined && !(Number.isInteger(turns) && turns >= 1))
+    throw new AuditError("--turns must be a whole number of 1 or more.");
+  const { specs, registry } = await loadRewards([options]);
+  return checkOf(specs[0]!, registry, boundsOf(specs[0]!, registry, turns), plugins);
+}
+
+/** The weights behind a logged reward. */
+export async function fitSpec(options: InputOptions): Promise<Fit> {
+  const run = await readRun(options, [{ spec: "binary" }], { loggedParts: true, ignoresScores: true });
+  return (await import("../audit/fit.js")).fitWeights(run);
+}

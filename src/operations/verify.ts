@@ -1,0 +1,129 @@
+import type { Ledger } from "../ledger/ledger.js";
+import type { Scores } from "../ledger/scores.js";
+import type { ReadNotes } from "../read/notes.js";
+import type { ReadSettings } from "../read/settings.js";
+import { parseSuccessRule } from "../read/success-rule.js";
+import { contractsOf, fieldsWanted } from "../reward/needs.js";
+import { SEEN_POTENTIAL, seenGlob } from "../reward/progress.js";
+import { turnPathsOf } from "../reward/scorer.js";
+import { specUses } from "../reward/spec.js";
+import { AuditError, placeName } from "../rollout/errors.js";
+import { counted, listed, nearest } from "../rollout/wording.js";
+import type { InputOptions } from "./options.js";
+
+function fieldsFound({ foundPaths }: ReadNotes): string {
+  const byDepth = [...foundPaths].sort().sort((a, b) => a.split(".").length - b.split(".").length);
+  return `The records have: ${listed(byDepth, 60)}.`;
+}
+
+function inputPlace({ inputs }: InputOptions): { file: string } {
+  return {
+    file: listed(
+      inputs.map((input) => (input === "-" ? "stdin" : input)),
+      3,
+    ),
+  };
+}
+
+/** Refuses an input without rollouts and a path that no record has, and warns of lines left out. */
+export function verifyReading(options: InputOptions, settings: ReadSettings, notes: ReadNotes, records: number): void {
+  const [first] = notes.leftOut;
+  if (records === 0) {
+    const causes = [
+      notes.malformed > 0 && counted(notes.malformed, "malformed line"),
+      notes.passedOver > 0 && `${counted(notes.passedOver, "file")} passed over`,
+      notes.sideFiles > 0 && counted(notes.sideFiles, "side file"),
+    ].filter(Boolean);
+    const why = causes.length === 0 ? "" : ` (${causes.join(", ")}${first ? `; ${first.file}: ${first.reason}` : ""})`;
+    throw new AuditError(`no rollouts${why}. Give the log itself, or a folder that holds it.`, inputPlace(options));
+  }
+  const gatePath = settings.success === undefined ? undefined : parseSuccessRule(settings.success).path;
+  const paths = [...settings.fields.map(([name, path]) => [`--field ${name}`, path]), ["--success", gatePath]];
+  for (const [flag, path] of paths) {
+    if (path === undefined || notes.seenPaths.has(path)) continue;
+    const guess = nearest(path, notes.foundPaths).replace(/Valid: .*$/s, "");
+    throw new AuditError(
+      `no record has the path "${path}" that ${flag} names. ${guess}${fieldsFound(notes)}`,
+      inputPlace(options),
+    );
+  }
+  const line = notes.leftOut.find(({ kind }) => kind === "malformed" || kind === "torn");
+  if (notes.malformed > 0) {
+    const example = line
+      ? `, first ${placeName(line)} (${line.kind === "torn" ? "a torn last line" : line.reason})`
+      : "";
+    options.onWarning?.(`${counted(notes.malformed, "malformed line")} left out${example}.`);
+  }
+}
+
+function adviceFor({ notes, rows }: Ledger, scores: Scores): string {
+  const reason = scores.unscoredReasonOf(0);
+  if (reason === "not finite") return `A value is NaN or infinite, as at ${placeName(rows.placeOf(0))}.`;
+  if (reason === "unknown outcome")
+    return "No outcome is known: name the gate with --success, or see the candidates with --spec logged.";
+  if (notes.files.has("verifiers"))
+    return "verifiers saves no weights: use --spec logged, or recover them with `spec fit`.";
+  return notes.files.has("native")
+    ? "If this is an unknown format, map its fields with --field and --success."
+    : "Choose a spec that reads what this log has.";
+}
+
+function verifySpecInputs(ledger: Ledger, scores: Scores, options: InputOptions): void {
+  const { spec, seen } = scores;
+  const refuse = (problem: string, remedy: string): never => {
+    throw new AuditError(`${problem} ${fieldsFound(ledger.notes)} ${remedy}`, inputPlace(options));
+  };
+  for (const { name, checks, place } of contractsOf(spec).flat()) {
+    const glob = checks.find(
+      (pattern) => seen.has(seenGlob(pattern, "tried")) && !seen.has(seenGlob(pattern, "matched")),
+    );
+    if (glob)
+      throw new AuditError(
+        `the glob "${glob}" of the node "${name}" matches no check in the input. \`reward-audit checks\` lists their names.`,
+        place,
+      );
+  }
+  if (specUses(spec, "potentials") && !seen.has(SEEN_POTENTIAL)) {
+    const remedy =
+      contractsOf(spec).length > 0
+        ? "Log the nodes' scores, or give them `checks` in a contract that covers these tasks."
+        : "Give a contract with --contract FILE.";
+    refuse(
+      `the spec "${spec.name}" needs a potential on each turn, or a contract and the scores or checks of its nodes.`,
+      remedy,
+    );
+  }
+  const turnPaths = turnPathsOf(spec);
+  if (turnPaths.length > 0 && !turnPaths.some((path) => seen.has(path))) {
+    refuse(
+      `no turn has a field that the spec "${spec.name}" reads: ${listed(turnPaths, 30)}.`,
+      "Choose the spec of this environment.",
+    );
+  }
+  if (!ledger.groups.order.some((row) => scores.isScored(row))) {
+    const wanted = fieldsWanted(spec).filter(
+      (path) => !/^(rewards|metrics)\./.test(path) || spec.weightedTerms.size === 0,
+    );
+    refuse(`the spec "${spec.name}" can score no rollout. It reads: ${listed(wanted, 30)}.`, adviceFor(ledger, scores));
+  }
+}
+
+/** A spec pointed at the wrong logs is an error, never a column of zeros. */
+export function verifyScores(ledger: Ledger, options: InputOptions): void {
+  const terms = new Set(ledger.scores.flatMap((scores) => scores.terms.map(({ name }) => name)));
+  const metrics = [...ledger.notes.foundPaths].map((path) => path.replace(/^(metrics|rewards)\./, ""));
+  for (const { spec } of ledger.scores) {
+    for (const [name, place] of spec.weightedTerms) {
+      if (terms.has(name) || spec.components.some((owner) => terms.has(`${owner.name}.${name}`))) continue;
+      const isShadowed = spec.components.some(({ type }) => type === "reward") && terms.has("reward");
+      const advice = isShadowed
+        ? "The logged total has no terms: reweight its parts under --spec rubric."
+        : nearest(name, new Set([...terms, ...metrics]));
+      throw new AuditError(
+        `a weight is given for "${name}", and no component, logged reward or metric has that name. ${advice}`,
+        place,
+      );
+    }
+  }
+  for (const scores of ledger.scores) verifySpecInputs(ledger, scores, options);
+}
