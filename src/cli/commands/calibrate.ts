@@ -1,0 +1,35 @@
+import { calibrate, type Lookup } from "../../index.js";
+import { commandsFor } from "../../operations/command-lines.js";
+import { renderJson } from "../../render/json.js";
+import { INPUT_FLAGS } from "../flags.js";
+import { EXIT } from "../io.js";
+import { lookupFileOf, saveLookup } from "../lookup-file.js";
+import type { Renderers } from "../renderers.js";
+import { type CommandDefinition, EXAMPLE_RUN } from "./command.js";
+
+const RENDERERS: Renderers<Lookup> = {
+  table: async (result, options) => (await import("../../render/terminal/calibration.js")).lookupTable(result, options),
+  json: renderJson,
+};
+
+export const calibrateCommand: CommandDefinition = {
+  name: "calibrate",
+  takes: "inputs",
+  summary: "freeze each family's divisor, from the number of checks that its rollouts ran",
+  example: `${EXAMPLE_RUN} --out divisors.yaml`,
+  flags: ["out", "force", "quantile", "spec", "hygiene", "hygiene-tag", "plugin", ...INPUT_FLAGS],
+  flagHelp: {
+    out: "the lookup to write: YAML, or JSON if the name ends in .json",
+    spec: "use this spec's hygiene list",
+  },
+  formats: Object.keys(RENDERERS),
+  async run(call) {
+    const file = lookupFileOf(call);
+    const options = { ...call.options, spec: call.flags.spec?.[0], quantile: call.flags.quantile };
+    const lookup = await calibrate(options);
+    await saveLookup(file, lookup);
+    const next = commandsFor({ ...options, spec: options.spec ?? "spr", divisors: file }).withSpec("score");
+    await call.answer(lookup, RENDERERS, { file, next });
+    return EXIT.done;
+  },
+};

@@ -1,0 +1,25 @@
+import { type CheckRanking, checks } from "../../index.js";
+import { renderJson } from "../../render/json.js";
+import { AUDIT_FLAGS } from "../flags.js";
+import { EXIT } from "../io.js";
+import type { Renderers } from "../renderers.js";
+import { type CommandDefinition, EXAMPLE_DIVISORS, EXAMPLE_RUN } from "./command.js";
+
+const RENDERERS: Renderers<CheckRanking> = {
+  table: async (result, options) => (await import("../../render/terminal/checks.js")).checksTable(result, options),
+  json: renderJson,
+};
+
+export const checksCommand: CommandDefinition = {
+  name: "checks",
+  takes: "inputs",
+  summary: "rank checks by how many failures they pay, and list hygiene candidates",
+  example: `${EXAMPLE_RUN} ${EXAMPLE_DIVISORS}`,
+  flags: [...AUDIT_FLAGS, "verbose"],
+  flagHelp: { spec: "the reward under which the candidates' effect is shown (default: spr)" },
+  formats: Object.keys(RENDERERS),
+  async run(call) {
+    await call.answer(await checks(call.withOptionalSpec()), RENDERERS);
+    return EXIT.done;
+  },
+};

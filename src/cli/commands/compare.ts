@@ -1,0 +1,29 @@
+import { type Comparison, compare } from "../../index.js";
+import { renderJson } from "../../render/json.js";
+import { AUDIT_FLAGS } from "../flags.js";
+import { EXIT } from "../io.js";
+import type { Renderers } from "../renderers.js";
+import { type CommandDefinition, EXAMPLE_DIVISORS, EXAMPLE_RUN } from "./command.js";
+
+const RENDERERS: Renderers<Comparison> = {
+  table: async (result, options) => (await import("../../render/terminal/compare.js")).comparisonTable(result, options),
+  json: renderJson,
+  markdown: async (result) => (await import("../../render/markdown.js")).comparisonMarkdown(result),
+};
+
+export const compareCommand: CommandDefinition = {
+  name: "compare",
+  takes: "inputs",
+  summary: "show several specs side by side, on one reading of the logs",
+  example: `${EXAMPLE_RUN} --spec fdr --spec spr ${EXAMPLE_DIVISORS}`,
+  flags: [...AUDIT_FLAGS, "report"],
+  flagHelp: { spec: "two or more rewards; the others are held against the first" },
+  formats: Object.keys(RENDERERS),
+  async run(call) {
+    await call.answer(
+      await compare({ ...call.options, specs: call.flags.spec ?? [], divisorsBySpec: call.divisorsBySpec }),
+      RENDERERS,
+    );
+    return EXIT.done;
+  },
+};

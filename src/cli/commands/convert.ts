@@ -1,0 +1,46 @@
+import { convert } from "../../index.js";
+import { renderJsonLines } from "../../render/json.js";
+import { AuditError } from "../../rollout/errors.js";
+import { counted } from "../../rollout/wording.js";
+import { INPUT_FLAGS, REWARD_FLAGS } from "../flags.js";
+import { EXIT, print } from "../io.js";
+import { checkWritable, type Write, writeWhole } from "../output-file.js";
+import { type CommandDefinition, EXAMPLE_RUN } from "./command.js";
+
+const READER_GONE = new Error("the pipe was closed");
+
+export const convertCommand: CommandDefinition = {
+  name: "convert",
+  takes: "inputs",
+  summary: "write any input as our compact JSONL: reports inline, transcripts dropped",
+  notes: "With no input it is a filter from standard input to standard output.",
+  example: `${EXAMPLE_RUN} --out compact.jsonl`,
+  flags: ["out", "keep", "allow-empty", "spec", ...REWARD_FLAGS, ...INPUT_FLAGS],
+  flagHelp: {
+    out: "write here and not to standard output",
+    spec: "keep whatever this spec reads, and mark its hygiene checks",
+  },
+  formats: ["jsonl", "json"],
+  async run(call) {
+    const { out, keep, "allow-empty": allowEmpty } = call.flags;
+    const options = { ...call.withOptionalSpec(), inputs: call.args.length > 0 ? call.args : ["-"], keep, allowEmpty };
+    const fill = async (write: Write): Promise<void> => {
+      const { passed_over } = await convert(options, (records) => write(renderJsonLines(records)));
+      if (passed_over > 0) call.warn(`${counted(passed_over, "file")} of no known format passed over.`);
+    };
+    if (out !== undefined) {
+      if (/\.(csv|tsv|parquet|gz|zst|zip)$/i.test(out))
+        throw new AuditError("convert writes plain JSONL. End the name in .jsonl.", { file: out });
+      checkWritable(out, { mayReplace: true });
+      await writeWhole(out, fill);
+      return EXIT.done;
+    }
+    await fill(async (text) => {
+      call.progress.clear();
+      if (!(await print(call.io.stdout, text))) throw READER_GONE;
+    }).catch((error: unknown) => {
+      if (error !== READER_GONE) throw error;
+    });
+    return EXIT.done;
+  },
+};

@@ -1,0 +1,26 @@
+import { type Explanation, explain } from "../../index.js";
+import { renderJson } from "../../render/json.js";
+import { AUDIT_FLAGS } from "../flags.js";
+import { EXIT } from "../io.js";
+import type { Renderers } from "../renderers.js";
+import { type CommandDefinition, EXAMPLE_DIVISORS, EXAMPLE_RUN } from "./command.js";
+
+const RENDERERS: Renderers<Explanation> = {
+  table: async (result, options) =>
+    (await import("../../render/terminal/explain.js")).explanationTable(result, options),
+  json: renderJson,
+};
+
+export const explainCommand: CommandDefinition = {
+  name: "explain",
+  takes: "inputs",
+  summary: "show one rollout's arithmetic, beside the rest of its group",
+  example: `${EXAMPLE_RUN} --spec spr ${EXAMPLE_DIVISORS} --id run.jsonl:3`,
+  flags: ["id", "task", "step", ...AUDIT_FLAGS, "verbose"],
+  formats: Object.keys(RENDERERS),
+  async run(call) {
+    const { id, task, step } = call.flags;
+    await call.answer(await explain({ ...call.withSpec(), id, task, step }), RENDERERS);
+    return EXIT.done;
+  },
+};

@@ -1,0 +1,65 @@
+import { appendFileSync } from "node:fs";
+import { type GateReport, gate, METRICS } from "../../index.js";
+import { renderJson } from "../../render/json.js";
+import { messageOf } from "../../rollout/errors.js";
+import { AUDIT_FLAGS } from "../flags.js";
+import type { Invocation } from "../invocation.js";
+import { EXIT } from "../io.js";
+import type { Renderers } from "../renderers.js";
+import { type CommandDefinition, EXAMPLE_DIVISORS, EXAMPLE_RUN } from "./command.js";
+
+const markdown = async (report: GateReport): Promise<string> =>
+  (await import("../../render/markdown.js")).gateMarkdown(report);
+
+const RENDERERS: Renderers<GateReport> = {
+  table: async (report, options) => (await import("../../render/terminal/gate.js")).gateTable(report, options),
+  json: renderJson,
+  markdown,
+  junit: async (report) => (await import("../../render/junit.js")).gateJunit(report),
+  ctrf: async (report) => (await import("../../render/ctrf.js")).gateCtrf(report),
+};
+
+const EXIT_CODES = { pass: EXIT.done, fail: EXIT.failed, inconclusive: EXIT.inconclusive };
+
+async function appendToStepSummary(call: Invocation, report: GateReport): Promise<void> {
+  const file = call.io.env.GITHUB_STEP_SUMMARY;
+  if (!file) return;
+  const text = await markdown(report);
+  try {
+    appendFileSync(file, `\n${text}`);
+  } catch (error) {
+    // The verdict matters more than its summary.
+    call.warn(`the step summary was not written: ${messageOf(error)}`);
+  }
+}
+
+export const gateCommand: CommandDefinition = {
+  name: "gate",
+  takes: "inputs",
+  summary: "pass or fail a reward in CI; never passes for lack of evidence",
+  notes: [
+    "By default it allows no inversions, ties or high_scoring_failures and, where they can be measured, no all_checks_passed_gate_failed or full_potential_failures. It exits 0 on a pass, 1 on a broken limit, 2 on bad input and 3 if the evidence is inconclusive.",
+    `Metrics: ${Object.keys(METRICS).join(", ")}.`,
+  ].join("\n\n"),
+  example: `${EXAMPLE_RUN} --spec spr ${EXAMPLE_DIVISORS} --max failure_reward_mass=30%`,
+  flags: ["max", "min", "baseline", "max-increase", "max-unaudited", "no-default-limits", ...AUDIT_FLAGS, "report"],
+  formats: Object.keys(RENDERERS),
+  async run(call) {
+    const { flags } = call;
+    const limits = {
+      max: flags.max,
+      min: flags.min,
+      maxIncrease: flags["max-increase"],
+      maxUnaudited: flags["max-unaudited"],
+    };
+    const report = await gate({
+      ...call.withSpec(),
+      ...limits,
+      baseline: flags.baseline,
+      defaultLimits: !flags["no-default-limits"],
+    });
+    await call.answer(report, RENDERERS);
+    await appendToStepSummary(call, report);
+    return EXIT_CODES[report.gate.verdict];
+  },
+};

@@ -1,0 +1,25 @@
+import { type Tuning, tune } from "../../index.js";
+import { renderJson } from "../../render/json.js";
+import { AUDIT_FLAGS } from "../flags.js";
+import { EXIT } from "../io.js";
+import type { Renderers } from "../renderers.js";
+import { type CommandDefinition, EXAMPLE_DIVISORS, EXAMPLE_RUN } from "./command.js";
+
+const RENDERERS: Renderers<Tuning> = {
+  table: async (result, options) => (await import("../../render/terminal/tune.js")).tuningTable(result, options),
+  json: renderJson,
+};
+
+export const tuneCommand: CommandDefinition = {
+  name: "tune",
+  takes: "inputs",
+  summary: "find the range of each weight in which no failure reaches a success",
+  example: `${EXAMPLE_RUN} --spec spr ${EXAMPLE_DIVISORS}`,
+  flags: AUDIT_FLAGS,
+  formats: Object.keys(RENDERERS),
+  async run(call) {
+    const tuning = await tune(call.withSpec());
+    await call.answer(tuning, RENDERERS);
+    return tuning.pairs === 0 ? EXIT.inconclusive : EXIT.done;
+  },
+};

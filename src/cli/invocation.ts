@@ -1,0 +1,110 @@
+import { existsSync } from "node:fs";
+import type { AuditOptions } from "../operations/options.js";
+import { inertText } from "../render/inert.js";
+import { AuditError } from "../rollout/errors.js";
+import type { Flags } from "./flags.js";
+import { type Io, print, usesColour } from "./io.js";
+import { writeWhole } from "./output-file.js";
+import { ProgressLine } from "./progress.js";
+import { formatOfFile, type Renderers, type RenderOptions } from "./renderers.js";
+
+/** One run of one command: its arguments, and the ways to answer. */
+export class Invocation {
+  readonly args: readonly string[];
+  readonly flags: Flags;
+  readonly io: Io;
+  readonly progress: ProgressLine;
+
+  constructor(args: readonly string[], flags: Flags, io: Io) {
+    this.args = args;
+    this.flags = flags;
+    this.io = io;
+    this.progress = new ProgressLine(io);
+  }
+
+  warn(message: string): void {
+    this.progress.clear();
+    this.io.stderr.write(`warning: ${inertText(message)}\n`);
+  }
+
+  /** The flags as the library's options, but for the spec. */
+  get options(): Omit<AuditOptions, "spec"> {
+    const { flags, io } = this;
+    const general = (flags.divisors ?? []).filter((given) => !isOwnLookup(given));
+    if (general.length > 1) throw new AuditError("--divisors is given twice. Keep one, or in compare write SPEC=FILE.");
+    return {
+      inputs: this.args,
+      fields: flags.field,
+      success: flags.success,
+      families: flags.families,
+      inputFormat: flags["input-format"],
+      root: flags.root,
+      skipMalformed: flags["skip-malformed"],
+      threads: flags.threads,
+      divisors: general[0],
+      contract: flags.contract,
+      weights: flags.weight,
+      weightsFile: flags.weights,
+      hygiene: flags.hygiene,
+      hygieneTags: flags["hygiene-tag"],
+      plugins: flags.plugin,
+      threshold: flags.threshold,
+      advantage: flags.advantage,
+      outputs: [...(flags.out === undefined ? [] : [flags.out]), ...(flags.report ?? [])],
+      // A getter: touching standard input costs time, and can disturb a terminal.
+      stdin: { [Symbol.asyncIterator]: () => io.stdin[Symbol.asyncIterator]() },
+      onWarning: (message) => this.warn(message),
+      onProgress: (progress) => this.progress.update(progress),
+    };
+  }
+
+  get divisorsBySpec(): Record<string, string> {
+    return Object.fromEntries((this.flags.divisors ?? []).filter(isOwnLookup).map((given) => given.split(/=(.*)/s, 2)));
+  }
+
+  /** For commands that take one spec. The library says what to do if there is none. */
+  withSpec(spec = this.soleSpec()): AuditOptions {
+    const { options, divisorsBySpec } = this;
+    const isMeantForOthers =
+      Object.keys(divisorsBySpec).length > 0 && !Object.hasOwn(divisorsBySpec, spec) && options.divisors === undefined;
+    if (isMeantForOthers)
+      throw new AuditError("--divisors SPEC=FILE names no spec of this command. Write --divisors FILE.");
+    return {
+      ...options,
+      spec,
+      divisors: Object.hasOwn(divisorsBySpec, spec) ? divisorsBySpec[spec] : options.divisors,
+    };
+  }
+
+  /** For commands that work without a spec too. */
+  withOptionalSpec(): Omit<AuditOptions, "spec"> & { spec?: AuditOptions["spec"] } {
+    return this.flags.spec ? this.withSpec() : this.options;
+  }
+
+  /** Prints the result in the chosen format, and saves it in those of `--report`. */
+  async answer<Result>(
+    result: Result,
+    renderers: Renderers<Result>,
+    extra: Partial<RenderOptions> = {},
+  ): Promise<void> {
+    const { flags, io } = this;
+    const options = { colour: usesColour(io), verbose: flags.verbose, by: flags.by, ...extra };
+    for (const file of flags.report ?? []) {
+      const text = await renderers[formatOfFile(file, Object.keys(renderers))]!(result, { ...options, colour: false });
+      await writeWhole(file, (write) => write(text));
+    }
+    const text = await renderers[flags.format ?? Object.keys(renderers)[0]!]!(result, options);
+    this.progress.clear();
+    await print(io.stdout, text);
+  }
+
+  private soleSpec(): string {
+    const { spec = [] } = this.flags;
+    if (spec.length > 1) throw new AuditError("this command takes one --spec. `reward-audit compare` takes several.");
+    return spec[0] ?? "";
+  }
+}
+
+function isOwnLookup(given: string): boolean {
+  return given.includes("=") && !existsSync(given);
+}

@@ -1,0 +1,34 @@
+import type { BreakdownKind } from "../render/grids.js";
+import { AuditError } from "../rollout/errors.js";
+
+export interface RenderOptions {
+  readonly colour: boolean;
+  readonly verbose?: boolean | undefined;
+  readonly by?: BreakdownKind | undefined;
+  /** The command to suggest, and the file that was written. */
+  readonly next?: string | undefined;
+  readonly file?: string | undefined;
+}
+
+/** By format; the first is the default. Each loads its code only when it is chosen. */
+export type Renderers<Result> = Readonly<
+  Record<string, (result: Result, options: RenderOptions) => string | Promise<string>>
+>;
+
+const ENDINGS: readonly [ending: string, format: string][] = [
+  [".ctrf.json", "ctrf"],
+  [".json", "json"],
+  [".md", "markdown"],
+  [".html", "html"],
+  [".xml", "junit"],
+];
+
+export function formatOfFile(file: string, formats: readonly string[]): string {
+  const endings = ENDINGS.filter(([, format]) => formats.includes(format));
+  const format = endings.find(([ending]) => file.toLowerCase().endsWith(ending))?.[1];
+  if (format) return format;
+  throw new AuditError(
+    `--report tells the format by the name. End it in ${endings.map(([ending]) => ending).join(", ")}.`,
+    { file },
+  );
+}

@@ -1,0 +1,74 @@
+import { CommanderError } from "commander";
+import { identityOf, refuseOutputAsInput } from "../read/files.js";
+import { inertText } from "../render/inert.js";
+import { AuditError, located, messageOf } from "../rollout/errors.js";
+import type { CommandDefinition } from "./commands/command.js";
+import { COMMANDS } from "./commands/index.js";
+import { FLAGS, type Flags, oneOf } from "./flags.js";
+import { Invocation } from "./invocation.js";
+import { EXIT, type Io } from "./io.js";
+import { checkWritable } from "./output-file.js";
+import { buildProgram, flagsOf, type Given } from "./program.js";
+import { formatOfFile } from "./renderers.js";
+
+/** Flags win over the config file, and in maps key by key. */
+async function invocationOf(definition: CommandDefinition, args: string[], given: Given, io: Io): Promise<Invocation> {
+  const file = given.get("config")?.at(-1);
+  const config = file === undefined ? undefined : (await import("./config.js")).readConfig(file);
+  const entries = flagsOf(definition).map((name) => {
+    const own = given.has(name) ? FLAGS[name].parse(given.get(name)!, name) : undefined;
+    const stored =
+      name === "format" && isOthersFormat(config?.flags.format, definition) ? undefined : config?.flags[name];
+    return [name, FLAGS[name].kind === "map" && own && stored ? { ...stored, ...(own as object) } : (own ?? stored)];
+  });
+  const flags: Flags = Object.fromEntries(entries);
+  if (flags.format !== undefined) oneOf(flags.format, definition.formats, "format");
+  const call = new Invocation(
+    args.length === 0 && definition.takes === "inputs" ? (config?.inputs ?? []) : args,
+    flags,
+    io,
+  );
+  for (const report of flags.report ?? []) {
+    formatOfFile(report, definition.formats);
+    checkWritable(report, { mayReplace: true });
+  }
+  if (file !== undefined)
+    refuseOutputAsInput(
+      file,
+      (call.options.outputs ?? []).flatMap((path) => identityOf(path) ?? []),
+    );
+  return call;
+}
+
+/** A config that serves several commands may name a format that only some of them have. */
+function isOthersFormat(format: unknown, definition: CommandDefinition): boolean {
+  const has = ({ formats }: CommandDefinition): boolean => formats.includes(String(format));
+  return !has(definition) && COMMANDS.some(has);
+}
+
+function complaintAbout(error: unknown, { env }: Io): string {
+  const worded = located(error, { file: (error as NodeJS.ErrnoException | undefined)?.path ?? "output" });
+  if (error instanceof AuditError || worded instanceof AuditError)
+    return inertText(messageOf(error instanceof AuditError ? error : worded));
+  if (env.REWARD_AUDIT_DEBUG && error instanceof Error) return String(error.stack);
+  return `reward-audit itself failed: ${inertText(messageOf(error))}. Please report it, with the output under REWARD_AUDIT_DEBUG=1.`;
+}
+
+/** Runs one command line, and returns its exit code. */
+export async function run(argv: readonly string[], io: Io): Promise<number> {
+  // A failed write is reported to whoever made it.
+  for (const output of [io.stdout, io.stderr]) output.on("error", () => {});
+  let code: number = EXIT.done;
+  const program = buildProgram(io, async (definition, args, given) => {
+    const call = await invocationOf(definition, args, given, io);
+    code = await definition.run(call).finally(() => call.progress.clear());
+  });
+  try {
+    await program.parseAsync(argv, { from: "user" });
+    return code;
+  } catch (error) {
+    if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.done : EXIT.badInput;
+    io.stderr.write(`error: ${complaintAbout(error, io)}\n`);
+    return EXIT.badInput;
+  }
+}

@@ -1,0 +1,163 @@
+import type { Comparison } from "../audit/compare.js";
+import type { GateReport, Rule } from "../audit/gate.js";
+import { isMetricName, METRICS, type MetricName, type Metrics } from "../audit/metrics.js";
+import type { Report } from "../audit/report.js";
+import { counted, decimal, integer, plain } from "../rollout/wording.js";
+import { metricLabel, metricText, orNone } from "./figures.js";
+
+/** A table of text that every format can draw. The first column is a name; the others are aligned right. */
+export interface Grid {
+  readonly head: string[];
+  readonly rows: string[][];
+}
+
+export const BREAKDOWNS = ["family", "task", "step"] as const;
+export type BreakdownKind = (typeof BREAKDOWNS)[number];
+
+export function componentGrid({ components }: Report): Grid {
+  const rows = components.map(({ name, weight, mean, missing, variance_share }) => [
+    ...[name, weight === null ? "varies" : plain(weight), orNone(mean, decimal), integer(missing)],
+    orNone(variance_share, (share) => `${(share * 100).toFixed(1)}%`),
+  ]);
+  return { head: ["component", "weight", "mean", "missing", "share of ranking"], rows };
+}
+
+export function nodeGrid({ nodes = [] }: Report): Grid {
+  const rows = nodes.map(({ name, rollouts, stalled, withheld }) => [
+    name,
+    `${integer(stalled)} of ${integer(rollouts)}`,
+    decimal(withheld),
+  ]);
+  return { head: ["node", "stalled here", "mean Φ withheld"], rows };
+}
+
+/** Families and tasks come worst first; steps in order. */
+export function breakdownGrid(report: Report, by: BreakdownKind): Grid {
+  const cells = (name: string, rollouts: number, metrics: Metrics): string[] => [
+    ...[
+      name,
+      integer(rollouts),
+      metricText("failure_rate", metrics.failure_rate),
+      metricText("mean_reward", metrics.mean_reward),
+    ],
+    ...(["failure_reward_mass", "high_scoring_failures", "inversions"] as const).map((metric) =>
+      metricText(metric, metrics[metric]),
+    ),
+  ];
+  const head = [by, "rollouts", "failed", "reward", "mass", `≥ ${plain(report.settings.threshold)}`, "inv."];
+  if (by === "step")
+    return { head, rows: report.steps.map(({ step, rollouts, metrics }) => cells(String(step), rollouts, metrics)) };
+  const parts: Report["families"] = by === "task" ? (report.tasks ?? []) : report.families;
+  const worse = (a: Metrics, b: Metrics): number =>
+    (["inversions", "high_scoring_failures", "failure_reward_mass"] as const)
+      .map((metric) => (b[metric] ?? 0) - (a[metric] ?? 0))
+      .find(Boolean) ?? 0;
+  const hasDivisors = parts.some(({ divisor }) => divisor !== undefined);
+  const rows = parts
+    .toSorted((a, b) => worse(a.metrics, b.metrics))
+    .map(({ name, rollouts, metrics, divisor, own_quantile }) => [
+      ...cells(name, rollouts, metrics),
+      ...(hasDivisors ? [orNone(divisor, plain), orNone(own_quantile, plain)] : []),
+    ]);
+  return { head: [...head, ...(hasDivisors ? ["D", "own D"] : [])], rows };
+}
+
+export function metricGrid(
+  reports: readonly Report[],
+  names: readonly MetricName[] = Object.keys(METRICS).filter(isMetricName),
+): Grid {
+  const rows = names
+    .filter((name) => reports.some(({ metrics }) => name in metrics))
+    .map((name) => [metricLabel(name, reports[0]!), ...reports.map(({ metrics }) => metricText(name, metrics[name]))]);
+  return { head: ["", ...reports.map(({ spec }) => spec.name)], rows };
+}
+
+const COMPARED: readonly MetricName[] = [
+  ...([
+    "mean_reward",
+    "failure_rate",
+    "failure_reward_mass",
+    "high_scoring_failures",
+    "all_checks_passed_gate_failed",
+    "full_potential_failures",
+  ] as const),
+  ...([
+    "pairs",
+    "inversions",
+    "ties",
+    "min_margin",
+    "failure_advantage_share",
+    "flat_groups",
+    "all_fail_groups_with_signal",
+  ] as const),
+];
+
+export function comparisonGrid({ reports, changes }: Comparison): Grid {
+  const { head, rows } = metricGrid(reports, COMPARED);
+  const labels = {
+    pairs_fixed: "Pairs fixed",
+    pairs_broken: "Pairs broken",
+    signal_gained: "Groups that gain a signal",
+    signal_lost: "Groups that lose theirs",
+  };
+  const changed = Object.entries(labels).map(([key, label]) => [
+    label,
+    "",
+    ...changes.map((change) => integer(change[key as keyof typeof labels])),
+  ]);
+  const unscored = reports.some(({ input }) => input.unscored > 0)
+    ? [["Unscored", ...reports.map(({ input }) => integer(input.unscored))]]
+    : [];
+  return { head, rows: [...rows, ...unscored, ...changed] };
+}
+
+export function comparisonHeadline({ changes }: Comparison): string {
+  const sentences = changes.map(({ spec, against, pairs_fixed, pairs_broken, signal_gained, signal_lost }) => {
+    const signal = `${counted(signal_gained, "group gains", "groups gain")} a signal and ${counted(signal_lost, "loses", "lose")} it`;
+    return `Against ${against}, ${spec} fixes ${counted(pairs_fixed, "pair")} and breaks ${integer(pairs_broken)}; ${signal}.`;
+  });
+  return sentences.join(" ");
+}
+
+function ruleNumber({ metric }: Rule, value: number | null): string {
+  const isShare = !isMetricName(metric) || METRICS[metric].unit === "share";
+  return orNone(value, isShare ? (share) => `${plain(Number((share * 100).toFixed(2)))}%` : plain);
+}
+
+/** A rule as one names it in a test report. */
+export function ruleName(rule: Rule): string {
+  if (rule.limit === null) return rule.metric;
+  return `${rule.metric} ${rule.kind === "min" ? "≥" : rule.kind === "max_increase" ? "rises ≤" : "≤"} ${ruleNumber(rule, rule.limit)}`;
+}
+
+export function ruleValue(rule: Rule): string {
+  return rule.limit === null ? "" : ruleNumber(rule, rule.value);
+}
+
+export function ruleGrid({ gate }: GateReport): Grid {
+  const rows = gate.rules.map((rule) => [
+    ruleName(rule),
+    ruleValue(rule),
+    rule.verdict + (rule.by_construction && rule.verdict === "pass" ? ", by construction" : ""),
+  ]);
+  return { head: ["rule", "value", "verdict"], rows };
+}
+
+export function gateHeadline({ gate: { verdict, rules } }: GateReport): string {
+  const count = rules.filter((rule) => rule.verdict === verdict).length;
+  if (verdict === "pass") return `Gate passed: ${counted(count, "rule")} held.`;
+  if (verdict === "fail") return `Gate failed: ${integer(count)} of ${counted(rules.length, "rule")} broken.`;
+  return "Gate inconclusive: no limit is broken, but this evidence cannot show a pass.";
+}
+
+export function baselineNote({ gate: { baseline }, spec }: GateReport): string | undefined {
+  if (!baseline || baseline.same_spec) return undefined;
+  return `The baseline's spec hash differs (${baseline.hash}, now ${spec.hash}), so a change may come from the spec and not the data.`;
+}
+
+/** For a test report: the value, what happened, and the next command. */
+export function ruleDetail(rule: Rule): string {
+  return [rule.limit !== null && `The value is ${ruleValue(rule)}.`, rule.message, rule.next && `Next: ${rule.next}`]
+    .filter(Boolean)
+    .join(" ");
+}

@@ -1,0 +1,50 @@
+import type { CheckRanking } from "../../audit/check-ranking.js";
+import { METRICS } from "../../audit/metrics.js";
+import { counted, integer } from "../../rollout/wording.js";
+import { metricText } from "../figures.js";
+import { inert, inertJson } from "../inert.js";
+import { gridLines, paintFor, screen, type TerminalOptions, wrapped } from "./layout.js";
+
+const CHECKS_SHOWN = 12;
+
+function effectOf({ effect }: CheckRanking): string {
+  if (!effect) return "";
+  const changes = (["failure_reward_mass", "failure_advantage_share"] as const).map(
+    (name) =>
+      `${METRICS[name].label.toLowerCase()} ${metricText(name, effect.before[name])} → ${metricText(name, effect.after[name])}`,
+  );
+  return `As hygiene, under ${inert(effect.spec)}: ${changes.join(", ")}.`;
+}
+
+export function checksTable(ranking: CheckRanking, options: TerminalOptions): string {
+  const paint = paintFor(options);
+  const paying = ranking.checks.filter(({ passed_on_failures }) => passed_on_failures > 0);
+  if (paying.length === 0) return screen([paint.bold("No check pays a failure.")]);
+  const shown = inert(paying.slice(0, options.verbose ? undefined : CHECKS_SHOWN));
+  const rows = shown.map((check) => [
+    ...[`${check.is_candidate ? "*" : " "} ${check.name}`, check.task ?? ""],
+    ...[
+      `${check.passed_on_failures}/${check.seen_on_failures}`,
+      `${check.passed_on_successes}/${check.seen_on_successes}`,
+    ],
+  ]);
+  const { hygiene } = ranking;
+  const more = paying.length - shown.length;
+  const caution =
+    "A candidate may as well be a real, easy test, and a check that a whole group passes moves no advantage. Put those that prove no progress in your spec:";
+  // Whole, and as JSON, which is YAML too: this part is meant to be pasted.
+  const entries = hygiene.map(({ task, name }) =>
+    inertJson(`  - {${task === undefined ? "" : `task: ${JSON.stringify(task)}, `}name: ${JSON.stringify(name)}}`),
+  );
+  return screen(
+    wrapped(
+      `${counted(paying.length, "check pays", "checks pay")} failures. Every failure passes ${integer(hygiene.length)} of them: hygiene candidates (*).`,
+    ).map((line) => paint.bold(line)),
+    [
+      ...gridLines({ head: ["  check, passed by", "task", "failures", "successes"], rows }, paint, 2),
+      ...(more > 0 ? [`  and ${integer(more)} more: --verbose`] : []),
+    ],
+    hygiene.length > 0 ? [...wrapped(effectOf(ranking)), ...wrapped(caution)] : [],
+    hygiene.length > 0 ? ["hygiene:", ...entries] : [],
+  );
+}

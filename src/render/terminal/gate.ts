@@ -1,0 +1,39 @@
+import type { GateReport } from "../../audit/gate.js";
+import { baselineNote, gateHeadline, ruleGrid, ruleName } from "../grids.js";
+import { inert } from "../inert.js";
+import { gridLines, nextCommand, paintFor, screen, type TerminalOptions, wrapped } from "./layout.js";
+import { briefFindings, headerLines } from "./score.js";
+
+export function gateTable(raw: GateReport, options: TerminalOptions): string {
+  const report = inert(raw);
+  const paint = paintFor(options);
+  const { verdict, rules } = report.gate;
+  const colours = { pass: paint.green, fail: paint.red, inconclusive: paint.yellow };
+  // Several rules often wait on the same thing.
+  const open = rules.filter(
+    (rule, index) => rule.message && rules.findIndex(({ message }) => message === rule.message) === index,
+  );
+  const explained = open.map(({ message = "", next, verdict: own }) => [
+    ...wrapped(
+      rules
+        .filter((rule) => rule.message === message)
+        .map(ruleName)
+        .join(", "),
+      own === "fail" ? "! " : "? ",
+    ).map((line) => colours[own](line)),
+    ...wrapped(message, "  "),
+    ...nextCommand(next),
+  ]);
+  const unsaid = report.findings.filter(
+    ({ title, severity }) => severity !== "info" && !open.some(({ message }) => message?.includes(title)),
+  );
+  const note = baselineNote(report);
+  return screen(
+    [colours[verdict].bold(gateHeadline(report))],
+    headerLines(report, paint),
+    gridLines(ruleGrid(report), paint),
+    note ? wrapped(note) : [],
+    ...explained,
+    briefFindings(unsaid, paint, "score --verbose"),
+  );
+}

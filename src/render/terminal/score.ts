@@ -1,0 +1,142 @@
+import type { ChalkInstance } from "chalk";
+import type { Example, Finding } from "../../audit/findings/finding.js";
+import type { Report } from "../../audit/report.js";
+import { placeName } from "../../rollout/errors.js";
+import { clipped, counted, decimal } from "../../rollout/wording.js";
+import { censusOf, provenanceOf, sectionsOf } from "../figures.js";
+import { type BreakdownKind, breakdownGrid, componentGrid, metricGrid, nodeGrid } from "../grids.js";
+import { inert } from "../inert.js";
+import { histogramLines } from "./histogram.js";
+import {
+  dotted,
+  gridLines,
+  nextCommand,
+  paintFor,
+  screen,
+  shortened,
+  type TerminalOptions,
+  WIDTH,
+  wrapped,
+} from "./layout.js";
+
+const SIGNS = { error: "!", warning: "?", info: "·" };
+const OTHER_FINDINGS_SHOWN = 3;
+
+export function headerLines(report: Report, paint: ChalkInstance): string[] {
+  return [...dotted(provenanceOf(report)).map((line) => paint.dim(line)), ...wrapped(censusOf(report))];
+}
+
+function figureLines(report: Report, paint: ChalkInstance): string[] {
+  const sections = sectionsOf(report);
+  const width =
+    Math.max(...sections.flatMap(({ figures }) => figures.map(({ label, value }) => label.length + value.length))) + 2;
+  return sections.flatMap(({ title, figures }) => [
+    paint.bold(title),
+    ...figures.map(({ label, value, note, isBad }) => {
+      const figure = `${isBad ? "!" : " "} ${label}${value.padStart(width - label.length)}`;
+      return `${isBad ? paint.red(figure) : figure}${note && `  ${paint.dim(clipped(note, WIDTH - figure.length - 2))}`}`;
+    }),
+  ]);
+}
+
+/** Which terms do the ranking, and where rollouts stall, in a line each. */
+function digestLines({ components, nodes = [] }: Report): string[] {
+  const ranking = components
+    .filter(({ variance_share }) => variance_share)
+    .sort((a, b) => b.variance_share! - a.variance_share!);
+  const stalls = nodes.filter(({ stalled }) => stalled > 0).sort((a, b) => b.stalled - a.stalled);
+  const watched = components.filter(({ weight, mean }) => weight === 0 && mean !== null);
+  const withheld = nodes.reduce((sum, node) => sum + node.withheld, 0);
+  const digests: [string, string[]][] = [
+    [
+      "Ranked by",
+      components.length > 1
+        ? ranking.map(({ name, variance_share }) => `${name} ${Math.round(variance_share! * 100)}%`)
+        : [],
+    ],
+    ["Metrics", watched.map(({ name, mean }) => `${name} ${decimal(mean!)}`)],
+    [
+      "Stalls at",
+      stalls
+        .slice(0, 2)
+        .map(({ name, stalled }) => `${name} (${stalled})`)
+        .concat(withheld > 0 ? [`Φ withheld ${decimal(withheld)}`] : []),
+    ],
+  ];
+  return digests
+    .filter(([, parts]) => parts.length > 0)
+    .map(([label, parts]) => clipped(`  ${label.padEnd(12)}${parts.join(", ")}`, WIDTH));
+}
+
+function exampleLines(example: Example, isVerbose: boolean): string[] {
+  const place = placeName(example);
+  if (isVerbose)
+    return wrapped(`${example.id}${place === example.id ? "" : ` (${place})`}: ${example.detail}`, "    ", "      ");
+  // A Harbor trial's id is its place.
+  const name = place.startsWith(example.id) ? example.id.slice(example.id.lastIndexOf("/") + 1) : place;
+  const detail = clipped(example.detail, 56);
+  return [`    ${shortened(name, WIDTH - 6 - detail.length)}  ${detail}`];
+}
+
+function findingLines(
+  { severity, title, advice, examples, next }: Finding,
+  paint: ChalkInstance,
+  isVerbose: boolean,
+): string[] {
+  const colour = { error: paint.red, warning: paint.yellow, info: paint }[severity];
+  return [
+    ...wrapped(title, `${SIGNS[severity]} `).map((line) => colour(line)),
+    ...(isVerbose || examples.length === 0 ? wrapped(advice, "  ") : []),
+    ...examples.slice(0, isVerbose ? undefined : 1).flatMap((example) => exampleLines(example, isVerbose)),
+    ...nextCommand(next),
+  ];
+}
+
+/** The titles of the findings that matter, a line each, and how many more there are. */
+export function briefFindings(findings: Finding[], paint: ChalkInstance, hint: string): string[] {
+  const shown = findings.filter(({ severity }) => severity !== "info").slice(0, OTHER_FINDINGS_SHOWN);
+  const rest = findings.length - shown.length;
+  return [
+    ...shown.map(({ severity, title }) => clipped(`${SIGNS[severity]} ${title}`, WIDTH)),
+    ...(findings.length > 0
+      ? [paint.dim(`  ${rest > 0 ? `${counted(rest, "more finding")}, with` : "For"} advice and examples: ${hint}`)]
+      : []),
+  ];
+}
+
+export interface ScoreTableOptions extends TerminalOptions {
+  readonly by?: BreakdownKind | undefined;
+  /** The command to suggest if no finding has one. */
+  readonly next?: string | undefined;
+}
+
+export function scoreTable(raw: Report, options: ScoreTableOptions): string {
+  const report = inert(raw);
+  const paint = paintFor(options);
+  const { by, verbose = false } = options;
+  const grids = [
+    ...(verbose ? [metricGrid([report]), componentGrid(report), nodeGrid(report)] : []),
+    ...(by || verbose ? [breakdownGrid(report, by ?? "family")] : []),
+  ];
+  const tables = grids.map((grid) =>
+    grid.rows.length > 0 ? gridLines(grid, paint) : grid.head[0] === by ? [`  No rollout has a ${by}.`] : [],
+  );
+  const [first, ...others] = report.findings;
+  const lead = first && first.severity !== "info" ? first : undefined;
+  const findings = verbose
+    ? report.findings.map((finding) => findingLines(finding, paint, true))
+    : [
+        [
+          ...(lead ? findingLines(lead, paint, false) : []),
+          ...briefFindings(lead ? others : report.findings, paint, "--verbose"),
+          ...(lead?.next ? [] : nextCommand(inert(options.next))),
+        ],
+      ];
+  return screen(
+    wrapped(report.conclusion).map((line) => paint.bold(line)),
+    headerLines(report, paint),
+    [...figureLines(report, paint), ...digestLines(report), ...histogramLines(report, paint)],
+    ...tables,
+    ...findings,
+  );
+}
