@@ -1,6 +1,7 @@
 import { compactRecord } from "../read/compact.js";
 import { discover } from "../read/discover.js";
-import { LogReader, type RolloutSink } from "../read/log-reader.js";
+import type { RolloutSink } from "../read/intake.js";
+import { LogReader } from "../read/log-reader.js";
 import { HygieneFilter } from "../rollout/hygiene.js";
 import { CONVERTED_VERSION, type Provenance } from "../rollout/rollout.js";
 import type { JsonObject } from "../rollout/values.js";

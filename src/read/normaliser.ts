@@ -7,6 +7,7 @@ import type { Format, FormatContext } from "./formats/format.js";
 import { native } from "./formats/native.js";
 import { parseEmbeddedJson } from "./json-text.js";
 import { linkedReportReader } from "./linked-report.js";
+import type { Plan } from "./plan.js";
 import type { ReadSettings } from "./settings.js";
 import type { Source } from "./source.js";
 import { outcomeIn, parseSuccessRule, type SuccessRule } from "./success-rule.js";
@@ -31,23 +32,23 @@ const COMPONENT_VIEW: Record<string, (rollout: Rollout) => unknown> = {
   response: ({ record }) => responseOf(record),
 };
 
-/** Turns the entries of one file into rollouts: the one place where `--field`, `--success` and our fields' rules apply. */
+/** Turns the entries of a log into rollouts: the one place where `--field`, `--success` and our fields' rules apply. */
 export class Normaliser {
-  private readonly file: Source;
+  private file: Source;
   private readonly format: Format;
   private readonly settings: ReadSettings;
   private readonly context: FormatContext;
   private readonly seenPaths: Set<string>;
-  private readonly map: (entry: JsonObject) => JsonObject;
+  private map: (entry: JsonObject) => JsonObject;
   private readonly rule: SuccessRule | undefined;
   private readonly successFrom: string;
   private readonly passedThrough: string[];
-  private readonly viewed: string[];
+  private readonly views: [field: string, view: (rollout: Rollout) => unknown][];
   private readLinked: ((link: string) => CheckReport) | undefined;
   private previousLine = 0;
   private onThisLine = 0;
 
-  constructor(file: Source, format: Format, settings: ReadSettings, context: FormatContext, seenPaths: Set<string>) {
+  constructor(file: Source, { format, settings, context }: Plan, seenPaths: Set<string>) {
     this.file = file;
     this.format = format;
     this.settings = settings;
@@ -60,9 +61,19 @@ export class Normaliser {
     const { needs } = settings;
     this.passedThrough = needs.paths.flatMap(rootsOf).filter(canPassThrough);
     // Our own records state their `response`; in other tools' logs it is the last assistant message.
-    this.viewed = Object.keys(COMPONENT_VIEW).filter(
-      (field) => wants(needs, field) && !(field === "response" && format === native),
+    this.views = Object.entries(COMPONENT_VIEW).filter(
+      ([field]) => wants(needs, field) && !(field === "response" && format === native),
     );
+  }
+
+  /** Goes on with another file, or another range of this one. */
+  start(file: Source): void {
+    if (file.path !== this.file.path) {
+      this.map = this.format.mapper(file, this.context);
+      this.readLinked = undefined;
+    }
+    this.file = file;
+    this.previousLine = 0;
   }
 
   rolloutOf(entry: JsonObject, line: number): Rollout {
@@ -99,7 +110,10 @@ export class Normaliser {
       report,
       record,
     };
-    for (const field of this.viewed) record[field] = COMPONENT_VIEW[field]!(rollout);
+    for (let index = 0; index < this.views.length; index++) {
+      const view = this.views[index]!;
+      record[view[0]] = view[1](rollout);
+    }
     return rollout;
   }
 
