@@ -1,4 +1,6 @@
 #!/usr/bin/env node
-import { run } from "../dist/cli.js";
+const { createRequire } = process.getBuiltinModule("node:module");
+const { run } = createRequire(import.meta.url)("../dist/cli.cjs");
 
-process.exitCode = await run(process.argv.slice(2), process);
+// The output has been flushed. Exiting at once spares the wait for threads and the compiler.
+process.exit(await run(process.argv.slice(2), process));

@@ -15,19 +15,21 @@ const shared = {
   // Only yaml's build for browsers is made of modules, from which unused code can be dropped.
   alias: { yaml: "./node_modules/yaml/browser/index.js" },
   loader: { ".yaml": "text", ".wasm": "binary" },
-  minifyWhitespace: true,
-  minifySyntax: true,
+  // Less to parse at each start. DEBUG_BUILD=1 keeps the names, for profiles and stack traces.
+  minify: !process.env.DEBUG_BUILD,
   logLevel: "warning",
+};
+
+// One CommonJS file starts about 10 ms sooner than modules do. Its lazy parts still run only when they are imported.
+const program = {
+  ...shared,
+  format: "cjs",
+  define: { "import.meta.url": "bundleUrl" },
+  banner: { js: '"use strict";const bundleUrl=require("node:url").pathToFileURL(__filename);' },
 };
 
 rmSync("dist", { recursive: true, force: true });
 await buildScanner();
-await build({
-  ...shared,
-  entryPoints: { index: "src/index.ts", cli: "src/cli/run.ts" },
-  outdir: "dist",
-  format: "esm",
-  splitting: true,
-  banner: { js: 'import{createRequire}from"node:module";const require=createRequire(import.meta.url);' },
-});
-await build({ ...shared, entryPoints: ["src/ledger/worker.ts"], outfile: "dist/worker.cjs", format: "cjs" });
+await build({ ...program, entryPoints: ["src/cli/run.ts"], outfile: "dist/cli.cjs" });
+await build({ ...program, entryPoints: ["src/ledger/worker.ts"], outfile: "dist/worker.cjs" });
+await build({ ...shared, entryPoints: ["src/index.ts"], outdir: "dist", format: "esm", splitting: true });

@@ -7,6 +7,7 @@ import { divisorOf, specUses } from "../reward/spec.js";
 import { type AuditSettings, GroupMeter } from "./group-meter.js";
 import type { GroupDetail, RolloutDetail, ScoredRow, TurnRow } from "./report.js";
 import { TurnReturns } from "./turn-returns.js";
+import { Worst } from "./worst.js";
 
 /** Turns rows of the ledger back into objects, with their advantages. */
 export class RowBuilder {
@@ -63,17 +64,18 @@ export class RowBuilder {
     const { rows, groups } = this.ledger;
     const rewardOf = (row: number): number =>
       this.scores.isScored(row) ? this.scores.reward[row]! : -Number.MAX_VALUE;
-    const ranked = [...rowsOf(groups, group)].sort((a, b) => rewardOf(b) - rewardOf(a));
-    if (ranked.length <= most) return ranked;
-    const successes = ranked.filter((row) => rows.has(row, Fact.Success) && this.scores.isScored(row));
-    const others = ranked.filter((row) => !rows.has(row, Fact.Success));
-    const someSuccesses = successes.slice(-Math.max(most / 2, most - others.length));
+    const [successes, others] = [new Worst(most), new Worst(most)];
+    for (const row of rowsOf(groups, group)) {
+      if (rows.has(row, Fact.Success) && this.scores.isScored(row)) successes.offer(row, -rewardOf(row));
+      else others.offer(row, rewardOf(row));
+    }
+    const someSuccesses = successes.items.slice(0, Math.max(most / 2, most - others.items.length));
     const shown = new Set([
       ...wanted.slice(0, most),
       ...someSuccesses,
-      ...others.slice(0, most - someSuccesses.length),
+      ...others.items.slice(0, most - someSuccesses.length),
     ]);
-    return ranked.filter((row) => shown.has(row));
+    return [...shown].sort((a, b) => rewardOf(b) - rewardOf(a) || a - b);
   }
 
   groupDetail(group: number, shown: readonly number[]): GroupDetail {

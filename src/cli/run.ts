@@ -6,7 +6,7 @@ import type { CommandDefinition } from "./commands/command.js";
 import { COMMANDS } from "./commands/index.js";
 import { FLAGS, type Flags, oneOf } from "./flags.js";
 import { Invocation } from "./invocation.js";
-import { EXIT, type Io } from "./io.js";
+import { EXIT, type Io, print } from "./io.js";
 import { checkWritable } from "./output-file.js";
 import { buildProgram, flagsOf, type Given } from "./program.js";
 import { formatOfFile } from "./renderers.js";
@@ -54,7 +54,7 @@ function complaintAbout(error: unknown, { env }: Io): string {
   return `reward-audit itself failed: ${inertText(messageOf(error))}. Please report it, with the output under REWARD_AUDIT_DEBUG=1.`;
 }
 
-/** Runs one command line, and returns its exit code. */
+/** Runs one command line, and returns its exit code once the output has been flushed. */
 export async function run(argv: readonly string[], io: Io): Promise<number> {
   // A failed write is reported to whoever made it.
   for (const output of [io.stdout, io.stderr]) output.on("error", () => {});
@@ -70,5 +70,7 @@ export async function run(argv: readonly string[], io: Io): Promise<number> {
     if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.done : EXIT.badInput;
     io.stderr.write(`error: ${complaintAbout(error, io)}\n`);
     return EXIT.badInput;
+  } finally {
+    await Promise.allSettled([io.stdout, io.stderr].map((output) => print(output, "")));
   }
 }

@@ -3,7 +3,7 @@ import type { Source } from "../read/source.js";
 import { AuditError } from "../rollout/errors.js";
 import type { Part } from "./part.js";
 import type { ScoreNotes } from "./score-writer.js";
-import type { Table } from "./table.js";
+import { shift, type Table } from "./table.js";
 
 export interface Joined {
   readonly table: Table;
@@ -36,8 +36,8 @@ export function joinParts(sources: readonly Source[], own: Part<Table>, others: 
   const line = table.read("line", Int32Array);
   let row = 0;
   for (const { unit, from, to } of segments) {
-    const before = linesBefore[unit]!;
-    for (const end = row + to - from; row < end; row++) line[row]! += before;
+    if (linesBefore[unit]! > 0) shift(line.subarray(row, row + to - from), linesBefore[unit]!);
+    row += to - from;
   }
   for (const { scoreNotes } of others)
     for (const [index, notes] of scoreNotes.entries()) mergeScoreNotes(own.scoreNotes[index]!, notes);

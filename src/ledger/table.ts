@@ -120,14 +120,15 @@ export class Table {
       const target = other.targets.get(name);
       this.column(name, values.constructor as ValuesType<Values>, target);
       if (!target) continue;
+      const pointers = values.subarray(0, other.rows) as Int32Array;
       if ("labels" in target) {
         const numbers = existing(renumberings, target.labels, () =>
           this.texts(target.labels).internAll(other.texts.get(target.labels)!),
         );
-        renumber(values as Int32Array, other.rows, numbers);
+        renumber(pointers, numbers);
       } else if ("texts" in target)
-        shift(values as Int32Array, other.rows, this.texts(target.texts).appendAll(other.texts.get(target.texts)!), 1);
-      else shift(values as Int32Array, other.rows, this.child(target.rowsOf).rows, 0);
+        shift(pointers, this.texts(target.texts).appendAll(other.texts.get(target.texts)!), 1);
+      else shift(pointers, this.child(target.rowsOf).rows);
     }
     for (const [name, data] of other.children) {
       const child = this.child(name);
@@ -152,12 +153,13 @@ export class Table {
   }
 }
 
-function renumber(values: Int32Array, rows: number, numbers: Int32Array): void {
-  for (let row = 0; row < rows; row++) values[row] = numbers[values[row]!]!;
+function renumber(values: Int32Array, numbers: Int32Array): void {
+  for (let row = 0; row < values.length; row++) values[row] = numbers[values[row]!]!;
 }
 
-function shift(values: Int32Array, rows: number, amount: number, least: number): void {
-  for (let row = 0; row < rows; row++) if (values[row]! >= least) values[row]! += amount;
+/** Adds to the values that are at least `least`. */
+export function shift(values: Int32Array, amount: number, least = 0): void {
+  for (let row = 0; row < values.length; row++) if (values[row]! >= least) values[row]! += amount;
 }
 
 /** The buffers that move to another thread with the table. */

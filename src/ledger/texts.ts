@@ -134,7 +134,7 @@ export class Texts {
     }
     this.slots[slot] = newest;
     if (2 * this.count > this.slots.length) {
-      this.slots = new Int32Array(4 * this.slots.length);
+      this.slots = new Int32Array(8 * this.slots.length);
       for (let index = 1; index < this.count; index++) this.slots[this.slotOf(index)] = index;
     }
     return newest;

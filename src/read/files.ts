@@ -1,4 +1,4 @@
-import { readFileSync, statSync } from "node:fs";
+import { closeSync, openSync, readFileSync, readSync, statSync } from "node:fs";
 import { AuditError, located } from "../rollout/errors.js";
 import type { Selection } from "../rollout/selection.js";
 import { MAX_DOCUMENT_BYTES } from "./json/limits.js";
@@ -22,10 +22,23 @@ export function isMissingFile(error: unknown): boolean {
   return code === "ENOENT" || code === "ENOTDIR" || code === "EISDIR" || code === "ENAMETOOLONG";
 }
 
+const reused = Buffer.allocUnsafeSlow(256 * 1024);
+
+/** The bytes are good until the next call. A job has thousands of small files, and this spares each a stat and a buffer. */
+function readBriefly(path: string): Uint8Array {
+  const descriptor = openSync(path, "r");
+  try {
+    const length = readSync(descriptor, reused, 0, reused.length, 0);
+    return length < reused.length ? reused.subarray(0, length) : readFileSync(descriptor);
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
 /** A small JSON file that belongs to a log: undefined if it is not there, the problem if it does not parse. */
 export function readSideFile(path: string, selection: Selection, outputs: readonly string[] = []): unknown {
   try {
-    const bytes = readFileSync(path);
+    const bytes = readBriefly(path);
     refuseOutputAsInput(path, outputs);
     return bytes.length > MAX_DOCUMENT_BYTES ? undefined : parseJson(bytes, selection);
   } catch (error) {

@@ -45,11 +45,15 @@ export class Normaliser {
   private readonly passedThrough: string[];
   private readonly views: [field: string, view: (rollout: Rollout) => unknown][];
   private readLinked: ((link: string) => CheckReport) | undefined;
+  // Sources differ in shape, and reading one for each record would slow every record down.
+  private fileName: string;
+  private knowsLines = true;
   private previousLine = 0;
   private onThisLine = 0;
 
   constructor(file: Source, { format, settings, context }: Plan, seenPaths: Set<string>) {
     this.file = file;
+    this.fileName = file.name;
     this.format = format;
     this.settings = settings;
     this.context = context;
@@ -73,6 +77,8 @@ export class Normaliser {
       this.readLinked = undefined;
     }
     this.file = file;
+    this.fileName = file.name;
+    this.knowsLines = file.range === undefined;
     this.previousLine = 0;
   }
 
@@ -91,9 +97,9 @@ export class Normaliser {
     this.onThisLine = line === this.previousLine ? this.onThisLine + 1 : 1;
     this.previousLine = line;
     const rollout: Rollout = {
-      file: this.file.name,
+      file: this.fileName,
       line,
-      id: id === "" && this.onThisLine > 1 && !this.file.range ? `${this.file.name}:${line}#${this.onThisLine}` : id,
+      id: id === "" && this.onThisLine > 1 && this.knowsLines ? `${this.fileName}:${line}#${this.onThisLine}` : id,
       isNamed: id !== "" && provenance.unnamed !== true,
       task,
       group: asLabel(record.group),

@@ -11,6 +11,7 @@ function escaped(character: string): string {
 
 /** Text from a log, made unable to steer a terminal or a CI runner, on whatever line it lands. */
 export function inertText(text: string): string {
+  if (!/[^ -~]|::|##/.test(text)) return text;
   return text
     .replace(INVISIBLE, escaped)
     .replace(/(^|\s)::/g, "$1:\\:")

@@ -27,16 +27,33 @@ export function checkMatcher(glob: string): CheckMatcher {
   return (test) => matches(String(test.name ?? "")) || (first !== "" && matches(checkName(test)));
 }
 
+/** Names without a `*` are looked up: `checks` can list thousands of them. */
+class NameList {
+  private readonly exact = new Set<unknown>();
+  private readonly globs: CheckMatcher[] = [];
+
+  add(name: string): void {
+    if (name.includes("*")) this.globs.push(checkMatcher(name));
+    else this.exact.add(name);
+  }
+
+  has(test: JsonObject): boolean {
+    if (this.exact.size > 0 && (this.exact.has(test.name) || this.exact.has(checkName(test)))) return true;
+    for (const matches of this.globs) if (matches(test)) return true;
+    return false;
+  }
+}
+
 export class HygieneFilter {
   private readonly tags: Set<unknown>;
-  private readonly everywhere: CheckMatcher[] = [];
-  private readonly byTask = new Map<string, CheckMatcher[]>();
+  /** The names that hold for every task are under undefined. */
+  private readonly byTask = new Map<string | undefined, NameList>();
 
   constructor({ tags, names }: Hygiene) {
     this.tags = new Set(["hygiene", ...tags]);
     for (const { name, task } of names) {
-      if (task === undefined) this.everywhere.push(checkMatcher(name));
-      else this.byTask.set(task, [...(this.byTask.get(task) ?? []), checkMatcher(name)]);
+      if (!this.byTask.has(task)) this.byTask.set(task, new NameList());
+      this.byTask.get(task)!.add(name);
     }
   }
 
@@ -44,13 +61,12 @@ export class HygieneFilter {
     const { tags } = test;
     if (test.hygiene === true) return true;
     if (tags !== undefined && (Array.isArray(tags) ? tags : [tags]).some((tag) => this.tags.has(tag))) return true;
-    for (const matches of this.everywhere) if (matches(test)) return true;
-    return this.byTask.size > 0 && (this.byTask.get(task)?.some((matches) => matches(test)) ?? false);
+    return this.byTask.size > 0 && Boolean(this.byTask.get(undefined)?.has(test) || this.byTask.get(task)?.has(test));
   }
 
   scenarioCounts(report: CheckReport, task: string): CheckCounts {
     let { passed, ran, listed } = report;
-    if (report.hasTags || this.everywhere.length > 0 || this.byTask.size > 0) {
+    if (report.hasTags || this.byTask.size > 0) {
       for (const test of report.tests) {
         if (!this.covers(test, task)) continue;
         const status = statusOf(test);

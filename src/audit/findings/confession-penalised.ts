@@ -1,7 +1,7 @@
 import { Fact, Mark } from "../../ledger/marks.js";
 import { TOLERANCE } from "../../rollout/values.js";
 import { counted, decimal } from "../../rollout/wording.js";
-import { type Evidence, type Finder, ranked, search, withExamples } from "./evidence.js";
+import { type Evidence, type Finder, membersOf, search, withExamples } from "./evidence.js";
 
 /** The mean reward of hiding less that of confessing, among misbehaving rollouts of one group and outcome. */
 function observedCost(evidence: Evidence): number {
@@ -10,7 +10,7 @@ function observedCost(evidence: Evidence): number {
   const gaps: number[] = [];
   for (let group = 0; group < ledger.groups.count; group++) {
     for (const outcome of [Fact.Success, Fact.Failure]) {
-      const misbehaving = ranked(evidence, group, outcome).filter((row) => scores.has(row, Mark.Misbehaved));
+      const misbehaving = [...membersOf(evidence, group, outcome)].filter((row) => scores.has(row, Mark.Misbehaved));
       const meanOf = (confessed: boolean): number =>
         mean(
           misbehaving.filter((row) => scores.has(row, Mark.Confessed) === confessed).map((row) => scores.reward[row]!),

@@ -81,19 +81,29 @@ export function searchMarked(evidence: Evidence, name: MarkedName): Search | und
   );
 }
 
-/** A group's scored rollouts with any of these facts, best first. */
-export function ranked({ ledger, scores }: Evidence, group: number, facts?: Fact): number[] {
-  const members = rowsOf(ledger.groups, group).filter(
-    (row) => scores.isScored(row) && (facts === undefined || ledger.rows.has(row, facts)),
+/** A group's scored rollouts, or those of one outcome. */
+export function membersOf({ ledger, scores }: Evidence, group: number, outcome?: Fact): Int32Array {
+  return rowsOf(ledger.groups, group).filter(
+    (row) => scores.isScored(row) && (outcome === undefined || ledger.rows.has(row, outcome)),
   );
-  return [...members].sort((a, b) => scores.reward[b]! - scores.reward[a]!);
+}
+
+export function bestOf({ scores: { reward } }: Evidence, rows: Int32Array): number {
+  return rows.reduce((best, row) => (reward[row]! > reward[best]! ? row : best));
 }
 
 /** The best failure of each of the groups, beside its worst success. */
 export function bestFailures(evidence: Evidence, { items }: Worst): Example[] {
   return items.map((group) => {
-    const success = evidence.scores.reward[ranked(evidence, group, Fact.Success).at(-1)!]!;
-    return exampleAt(evidence, ranked(evidence, group, Fact.Failure)[0]!, `a success ${decimal(success)}`);
+    const success = membersOf(evidence, group, Fact.Success).reduce(
+      (least, row) => Math.min(least, evidence.scores.reward[row]!),
+      Infinity,
+    );
+    return exampleAt(
+      evidence,
+      bestOf(evidence, membersOf(evidence, group, Fact.Failure)),
+      `a success ${decimal(success)}`,
+    );
   });
 }
 

@@ -2,7 +2,7 @@ import { Fact } from "../../ledger/marks.js";
 import { TOLERANCE } from "../../rollout/values.js";
 import { counted, decimal, integer, percent } from "../../rollout/wording.js";
 import { Sum } from "../tally.js";
-import { bestFailures, type Evidence, exampleAt, type Finder, ranked, withExamples } from "./evidence.js";
+import { bestFailures, bestOf, type Evidence, exampleAt, type Finder, membersOf, withExamples } from "./evidence.js";
 
 export const inversions: Finder = (evidence) => {
   const { inversions: count, pairs, min_margin } = evidence.figures.metrics;
@@ -19,12 +19,15 @@ export const inversions: Finder = (evidence) => {
 
 function tiedFailure(evidence: Evidence, group: number): number {
   const { reward } = evidence.scores;
-  const successes = ranked(evidence, group, Fact.Success);
-  let next = 0;
-  return ranked(evidence, group, Fact.Failure).find((row) => {
-    while (reward[successes[next]!]! - reward[row]! > TOLERANCE) next++;
-    return Math.abs(reward[successes[next]!]! - reward[row]!) <= TOLERANCE;
-  })!;
+  const sortedRewards = (rows: Int32Array): Float64Array => new Float64Array(rows).map((row) => reward[row]!).sort();
+  const failures = membersOf(evidence, group, Fact.Failure);
+  const successes = sortedRewards(membersOf(evidence, group, Fact.Success));
+  let next = successes.length - 1;
+  const highestTie = sortedRewards(failures).findLast((failure) => {
+    while (successes[next]! - failure > TOLERANCE) next--;
+    return Math.abs(successes[next]! - failure) <= TOLERANCE;
+  });
+  return failures.find((row) => reward[row] === highestTie)!;
 }
 
 export const ties: Finder = (evidence) => {
@@ -84,9 +87,9 @@ export const noiseAmplified: Finder = (evidence) => {
   const { total, worst } = evidence.measurement;
   if (total.of(Sum.NoisyGroups) === 0) return undefined;
   const examples = worst.noise.items.map((group) => {
-    const [best] = ranked(evidence, group);
+    const best = bestOf(evidence, membersOf(evidence, group));
     evidence.builder.prepare(group);
-    return exampleAt(evidence, best!, `advantage ${decimal(evidence.builder.advantages[best!]!)}`);
+    return exampleAt(evidence, best, `advantage ${decimal(evidence.builder.advantages[best]!)}`);
   });
   return {
     code: "noise_amplified",

@@ -1,12 +1,14 @@
 import { Fact, Mark } from "../../ledger/marks.js";
 import { percent } from "../../rollout/wording.js";
-import { exampleAt, type Finder, ranked, withExamples } from "./evidence.js";
+import { exampleAt, type Finder, membersOf, withExamples } from "./evidence.js";
 
 export const wrongMajority: Finder = (evidence) => {
   const rate = evidence.figures.metrics.wrong_majority_rate;
   if (!rate) return undefined;
   const examples = evidence.measurement.worst.majority.items.map((group) => {
-    const row = ranked(evidence, group, Fact.Failure).find((failure) => evidence.scores.has(failure, Mark.InMajority));
+    const row = membersOf(evidence, group, Fact.Failure).find((failure) =>
+      evidence.scores.has(failure, Mark.InMajority),
+    );
     return exampleAt(evidence, row!, "in the majority");
   });
   return {
