@@ -9,6 +9,7 @@ const RENDERERS: Renderers<Comparison> = {
   table: async (result, options) => (await import("../../render/terminal/compare.js")).comparisonTable(result, options),
   json: renderJson,
   markdown: async (result) => (await import("../../render/markdown.js")).comparisonMarkdown(result),
+  html: async (result) => (await import("../../render/html/compare.js")).comparisonHtml(result),
 };
 
 export const compareCommand: CommandDefinition = {

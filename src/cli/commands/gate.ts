@@ -15,6 +15,7 @@ const RENDERERS: Renderers<GateReport> = {
   table: async (report, options) => (await import("../../render/terminal/gate.js")).gateTable(report, options),
   json: renderJson,
   markdown,
+  html: async (report) => (await import("../../render/html/gate.js")).gateHtml(report),
   junit: async (report) => (await import("../../render/junit.js")).gateJunit(report),
   ctrf: async (report) => (await import("../../render/ctrf.js")).gateCtrf(report),
 };

@@ -13,6 +13,7 @@ const RENDERERS: Renderers<Report> = {
   table: async (report, options) => (await import("../../render/terminal/score.js")).scoreTable(report, options),
   json: renderJson,
   markdown: async (report, options) => (await import("../../render/markdown.js")).scoreMarkdown(report, options),
+  html: async (report, options) => (await import("../../render/html/score.js")).scoreHtml(report, options),
 };
 
 async function scoreInto(file: string, options: Parameters<typeof score>[0]): Promise<Report> {

@@ -1,0 +1,41 @@
+import { createHash } from "node:crypto";
+import { badge, type Tone } from "./blocks.js";
+import { FAILURE_PATTERN } from "./charts/plot.js";
+import { type Content, html, Markup, note } from "./markup.js";
+import { STYLE } from "./style.js";
+
+/** What the page leads with. */
+export interface Lead {
+  readonly tone: Tone;
+  readonly label: string;
+  readonly headline: string;
+  readonly summary?: string;
+  readonly notes: readonly string[];
+}
+
+// The page may use its own style sheet and nothing else, so even a slip in escaping could run and fetch nothing.
+const POLICY = `default-src 'none'; style-src 'sha256-${createHash("sha256").update(STYLE).digest("base64")}'; base-uri 'none'; form-action 'none'`;
+
+export function page({ tone, label, headline, summary, notes }: Lead, body: Content): string {
+  return html`<!doctype html>
+    <html lang="en">
+    <head>
+      <meta charset="utf-8">
+      <meta http-equiv="Content-Security-Policy" content="${new Markup(POLICY)}">
+      <meta name="viewport" content="width=device-width, initial-scale=1">
+      <title>${headline}</title>
+      <style>${new Markup(STYLE)}</style>
+    </head>
+    <body><main>
+      <header class="${tone}">
+        <p class="masthead">${badge(tone, label)} <span>reward-audit</span></p>
+        <h1>${headline}</h1>
+        ${summary && html`<p>${summary}</p>`}
+        ${notes.map(note)}
+      </header>
+      ${body}
+      ${FAILURE_PATTERN}
+    </main></body>
+    </html>
+`.source;
+}

@@ -1,0 +1,99 @@
+import { existsSync } from "node:fs";
+import { delimiter, join, resolve } from "node:path";
+import { pathToFileURL } from "node:url";
+import { chromium } from "playwright-core";
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
+import { useScratchFolder, write } from "../cli.js";
+import { EXAMPLE, HOSTILE, hostileRuns, render, WAREHOUSE } from "./support.js";
+
+const onPath = (name) => (process.env.PATH ?? "").split(delimiter).map((folder) => join(folder, name));
+const executablePath =
+  process.env.CHROMIUM || ["chromium", "chromium-browser", "google-chrome"].flatMap(onPath).find(existsSync);
+
+const PHONE = { viewport: { width: 375, height: 700 } };
+const SCORE = ["score", ...EXAMPLE, "--spec", "fdr"];
+
+describe.skipIf(!executablePath && process.env.REQUIRE_BROWSER !== "1")("in Chromium", () => {
+  useScratchFolder();
+  let browser = null;
+  beforeAll(async () => {
+    if (!executablePath) throw new Error("REQUIRE_BROWSER=1, but there is no Chromium on PATH or in CHROMIUM.");
+    browser = await chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
+  });
+  afterAll(() => browser?.close());
+
+  /** `events` holds every request and console message, which is where a breach of the policy shows. */
+  async function open(args, code = 0, options = {}) {
+    write("report.html", await render(args, code));
+    const page = await browser.newPage(options);
+    onTestFinished(() => page.close());
+    const url = pathToFileURL(resolve("report.html")).href;
+    const events = [];
+    page.on("request", (request) => request.url() !== url && events.push(request.url()));
+    page.on("console", (message) => events.push(message.text()));
+    await page.goto(url);
+    return { page, events };
+  }
+
+  async function expectToFitPhone(page) {
+    const { width, smallestText, strayTexts } = await page.evaluate(() => {
+      for (const details of document.querySelectorAll("details")) details.open = true;
+      const labels = [...document.querySelectorAll("svg text")];
+      const sizeOf = (label) => Number.parseFloat(getComputedStyle(label).fontSize) * label.getScreenCTM().a;
+      const isStray = ({ left, right }) => left < 0 || right > innerWidth;
+      return {
+        width: document.documentElement.scrollWidth,
+        smallestText: Math.min(...labels.map(sizeOf)),
+        strayTexts: labels.filter((label) => isStray(label.getBoundingClientRect())).map((label) => label.textContent),
+      };
+    });
+    expect(width).toBeLessThanOrEqual(PHONE.viewport.width);
+    expect(smallestText).toBeGreaterThanOrEqual(11);
+    expect(strayTexts).toEqual([]);
+  }
+
+  test.each([
+    ["score", SCORE, 0],
+    ["score under a contract", ["score", ...WAREHOUSE], 0],
+    ["gate", ["gate", ...EXAMPLE, "--spec", "fdr"], 1],
+    ["compare", ["compare", ...EXAMPLE, "--spec", "fdr", "--spec", "spr", "--spec", "pass_fraction"], 0],
+  ])("%s requests nothing and fits a phone", async (_, args, code) => {
+    const { page, events } = await open(args, code, PHONE);
+    await expectToFitPhone(page);
+    expect(events).toEqual([]);
+  });
+
+  test("hostile names create no element and do not widen the page", async () => {
+    for (const [args, code] of hostileRuns()) {
+      const { page, events } = await open(args, code, PHONE);
+      await expectToFitPhone(page);
+      expect(await page.locator("img, script").count()).toBe(0);
+      expect(await page.locator("body").innerText()).toContain(HOSTILE);
+      expect(events).toEqual([]);
+    }
+  });
+
+  test("a group opens on a click, without scripts", async () => {
+    const { page } = await open(SCORE, 0, { javaScriptEnabled: false });
+    const group = page.locator("details:has(.group)").first();
+    expect(await group.locator("li").first().isVisible()).toBe(false);
+    await group.locator("summary").click();
+    expect(await group.locator("li").first().isVisible()).toBe(true);
+  });
+
+  test("the dark scheme changes the page and its charts", async () => {
+    const { page } = await open(SCORE);
+    const brightnessIn = async (colorScheme) => {
+      await page.emulateMedia({ colorScheme });
+      const colours = await page.evaluate(() => [
+        getComputedStyle(document.body).backgroundColor,
+        getComputedStyle(document.querySelector("svg text")).fill,
+      ]);
+      return colours.map((colour) => colour.match(/\d+/g).reduce((sum, channel) => sum + channel / 765, 0));
+    };
+    const [lightPage, lightText] = await brightnessIn("light");
+    const [darkPage, darkText] = await brightnessIn("dark");
+    expect(lightPage - lightText).toBeGreaterThan(0.7);
+    expect(darkText - darkPage).toBeGreaterThan(0.7);
+  });
+});
