@@ -27,7 +27,8 @@ export async function fillLedger(
   const job: Job = { ...task, next: new Int32Array(new SharedArrayBuffer(4)) };
   workers.start(job);
   const own = await readPart(job, registry, options);
-  const others = own.units.length === job.sources.length ? [] : await workers.results();
+  const readByMain = own.units.reduce((sum, { unit, next }) => sum + next - unit, 0);
+  const others = readByMain === job.sources.length ? [] : await workers.results();
   const { table, notes, scoreNotes } = joinParts(job.sources, own, others);
   const rows = new Rows(table);
   const scores = job.specs.map((spec, index) => new Scores(table, `${index}/`, spec, scoreNotes[index]!));

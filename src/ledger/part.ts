@@ -21,9 +21,10 @@ export interface Job {
   readonly next: Int32Array;
 }
 
-/** The rows and lines that one source gave. */
+/** The rows that the sources from `unit` up to `next` gave. A range stands alone, with its number of lines. */
 export interface Unit {
   readonly unit: number;
+  readonly next: number;
   readonly from: number;
   readonly to: number;
   readonly lines: number;
@@ -50,6 +51,16 @@ export interface PartOptions {
   readonly onProgress?: ((progress: Progress) => void) | undefined;
 }
 
+const MOST_CLAIMS = 256;
+
+/** Many small sources are claimed in runs, which leaves few pieces to join. */
+function* claims(next: Int32Array, count: number): Generator<number> {
+  const run = Math.ceil(count / MOST_CLAIMS);
+  for (let first = Atomics.add(next, 0, run); first < count; first = Atomics.add(next, 0, run)) {
+    for (let unit = first; unit < Math.min(count, first + run); unit++) yield unit;
+  }
+}
+
 /** Takes sources in order until none is left. The main thread and every worker run just this. */
 export async function readPart(
   job: Job,
@@ -71,16 +82,19 @@ export async function readPart(
   );
   const units: Unit[] = [];
   let failure: Part["failure"];
-  for (let unit = Atomics.add(next, 0, 1); unit < sources.length; unit = Atomics.add(next, 0, 1)) {
+  for (const unit of claims(next, sources.length)) {
     const source = sources[unit]!;
     const from = table.rows;
     try {
       const lines = await reader.read(source, unit);
-      units.push({ unit, from, to: table.rows, lines });
+      const last = units.at(-1);
+      if (last?.next === unit && !source.range && !sources[last.unit]!.range) Object.assign(last, { next: unit + 1, to: table.rows });
+      else units.push({ unit, next: unit + 1, from, to: table.rows, lines });
     } catch (error) {
       Atomics.store(next, 0, sources.length);
       if (!(error instanceof AuditError)) throw error;
       failure = { unit, problem: error.problem, place: error.place };
+      break;
     }
     if (units.length === 1 && source.range) table.expect(1.25 * sources.filter(({ range }) => range).length);
   }
