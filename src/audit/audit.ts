@@ -28,10 +28,15 @@ export function audit(ledger: Ledger, scores: Scores, settings: ReportSettings):
   const measurement = measure(ledger, scores, settings, settings.perTask);
   const census = takeCensus(ledger, scores, measurement.leastReward, measurement.mostReward);
   const components = summariseComponents(ledger, scores);
-  const builder = new RowBuilder(ledger, scores, settings);
+  const builder = new RowBuilder(ledger, scores, settings, false);
   const { input } = census;
   const figures = {
-    spec: { name: spec.name, hash: spec.hash, divisors: specUses(spec, "divisor") ? spec.divisors?.source : undefined },
+    spec: {
+      name: spec.name,
+      hash: spec.hash,
+      divisors: specUses(spec, "divisor") ? spec.divisors?.source : undefined,
+      reads_logged_reward: spec.components.some(({ reads }) => reads.includes("reward") || reads.includes("rewards")),
+    },
     settings: { threshold: settings.threshold, advantage: settings.advantage },
     input,
     reports: census.reports,

@@ -39,7 +39,7 @@ export function conclusionOf({
     listed,
     unaudited > 0.1 * (input.rollouts + input.malformed) && `${counted(unaudited, "record")} could not be audited`,
     has("missing_component") && "a component never found its input",
-    has("fallback_divisor") && "the divisors are not calibrated",
+    !listed && has("fallback_divisor") && "some divisors are not calibrated",
   ].filter(Boolean);
   if (caveats.length > 0) return `${ranking}${pairs ? ", but" : ";"} ${caveats.join(", and ")}.`;
   return `${ranking}${failures ? `, and no failure scores ≥ ${plain(settings.threshold)}` : ""}.`;

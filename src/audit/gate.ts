@@ -1,5 +1,5 @@
 import { type Bounds, failuresStayBelow } from "../reward/bounds.js";
-import { type Spec, specUses } from "../reward/spec.js";
+import { FALLBACK_DIVISOR, type Spec } from "../reward/spec.js";
 import { TOLERANCE } from "../rollout/values.js";
 import { counted, percent, plain } from "../rollout/wording.js";
 import type { Commands, Finding } from "./findings/finding.js";
@@ -123,11 +123,10 @@ function evidenceRules({ report, spec, bounds, commands }: Subject, maxUnaudited
   });
   const fallback = findingOf(report, "fallback_divisor");
   const { rollouts, malformed, unaudited, unscored, unknown_outcome } = report.input;
-  // A lookup that lists none of these families is as good as none.
+  // A lookup that leaves most rollouts to the stock fallback is as good as none.
+  const listed = report.families.reduce((sum, family) => sum + (family.is_fallback ? 0 : family.rollouts), 0);
   const hasNoDivisors =
-    specUses(spec, "divisor") &&
-    report.families.every(({ is_fallback }) => is_fallback) &&
-    (!spec.divisors || spec.divisors.byFamily.size > 0);
+    (spec.divisors?.fallback ?? FALLBACK_DIVISOR) === FALLBACK_DIVISOR && listed < (rollouts - unscored) / 2;
   const doubts = [
     findingOf(report, "circular_success"),
     report.findings.find(({ code, severity }) => code === "missing_component" && severity !== "info"),

@@ -12,7 +12,12 @@ export interface Report {
   readonly schema_version: 1;
   /** The result in a sentence. */
   readonly conclusion: string;
-  readonly spec: { readonly name: string; readonly hash: string; readonly divisors?: string | undefined };
+  readonly spec: {
+    readonly name: string;
+    readonly hash: string;
+    readonly divisors?: string | undefined;
+    readonly reads_logged_reward: boolean;
+  };
   readonly settings: { readonly threshold: number; readonly advantage: Estimator };
   readonly input: InputSummary;
   readonly reports: Record<ReportState, number>;

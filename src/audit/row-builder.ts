@@ -19,12 +19,12 @@ export class RowBuilder {
   /** Has every term as its own key, `__proto__` too, so that a copy takes plain assignments. */
   private readonly noComponents: Record<string, number>;
 
-  constructor(ledger: Ledger, scores: Scores, settings: AuditSettings) {
+  constructor(ledger: Ledger, scores: Scores, settings: AuditSettings, withTurns = true) {
     this.ledger = ledger;
     this.scores = scores;
     this.meter = new GroupMeter(ledger.rows, scores, settings);
     this.advantages = new Float64Array(ledger.rows.count);
-    this.turns = scores.turns.rows > 0 ? new TurnReturns(scores) : undefined;
+    this.turns = withTurns && scores.turns.rows > 0 ? new TurnReturns(scores) : undefined;
     this.noComponents = Object.fromEntries(scores.terms.map(({ name }) => [name, 0]));
   }
 

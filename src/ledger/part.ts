@@ -88,7 +88,8 @@ export async function readPart(
     try {
       const lines = await reader.read(source, unit);
       const last = units.at(-1);
-      if (last?.next === unit && !source.range && !sources[last.unit]!.range) Object.assign(last, { next: unit + 1, to: table.rows });
+      if (last?.next === unit && !source.range && !sources[last.unit]!.range)
+        Object.assign(last, { next: unit + 1, to: table.rows });
       else units.push({ unit, next: unit + 1, from, to: table.rows, lines });
     } catch (error) {
       Atomics.store(next, 0, sources.length);

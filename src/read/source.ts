@@ -17,7 +17,7 @@ export interface Source {
   /** Found beside a rollout log, whose own file a bare CTRF report then is. */
   readonly isBesideLogs?: boolean;
   /** A folder directly inside a Harbor job. The first few are surveyed for the paths that their records have. */
-  readonly inJob?: "surveyed" | "plain";
+  readonly inJob?: "surveyed" | "plain" | undefined;
   /** Whole lines of a large JSONL file, in bytes. */
   readonly range?: readonly [start: number, end: number];
 }
@@ -31,6 +31,9 @@ export function childSource(folder: Source, name: string, kind: Source["kind"]):
     home: below(folder.home),
     size: 0,
     isFound: true,
+    // A job has thousands of these, and copies that add no key are several times faster.
+    isBesideLogs: false,
+    inJob: undefined,
   };
 }
 

@@ -35,7 +35,7 @@ export function provenanceOf({ input, spec }: Report, withSpec = true): string[]
     files > 1 && name !== "harbor" ? `${title} (${counted(files, "file")})` : title,
     `success: ${clipped(success, 60)}`,
     `group: ${group}`,
-    ...(reward === "reward" || reward === "none" ? [] : [`logged: ${reward}`]),
+    ...(spec.reads_logged_reward && reward !== "none" ? [`reward: ${reward}`] : []),
   ]);
   return [
     ...(withSpec ? [`spec ${spec.name}`, ...(spec.divisors ? [`divisors ${spec.divisors}`] : [])] : []),
@@ -82,7 +82,9 @@ export function sectionsOf(report: Report): Section[] {
   };
   const interval = (name: keyof Report["intervals"]): string => {
     const ends = intervals[name];
-    return ends ? `; 95% CI ${ends.map((end) => Math.round(end * 100)).join("–")}%` : "";
+    return ends
+      ? `; 95% CI ${ends.map((end) => (end * 100).toFixed(ends[1] - ends[0] < 0.05 ? 1 : 0)).join("–")}%`
+      : "";
   };
   const isExpected =
     metrics.all_checks_passed_gate_failed === 0 && input.formats.every(({ gates_on_checks }) => gates_on_checks);
@@ -110,8 +112,12 @@ export function sectionsOf(report: Report): Section[] {
       "failure_advantage_share",
       `${counted(metrics.mixed_groups ?? 0, "mixed group")}${interval("failure_advantage_share")}`,
     ),
-    figure("flat_groups", "nothing to learn", "groups"),
-    figure("all_fail_groups_with_signal", "bought by partial credit", "all_fail_groups"),
+    figure("flat_groups", metrics.flat_groups ? "nothing to learn from these" : "", "groups"),
+    figure(
+      "all_fail_groups_with_signal",
+      metrics.all_fail_groups_with_signal ? "bought by partial credit" : "",
+      "all_fail_groups",
+    ),
   ];
   if (report.success_candidates) {
     return [{ title: "What is paid", figures: [figure("mean_reward"), figure("reward_variance"), learned[2]!] }];

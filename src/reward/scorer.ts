@@ -13,6 +13,8 @@ import { divisorOf, inGateOrder, type Spec, type SpecComponent, specUses } from 
 export const UNSCORED_REASONS = ["no input", "unknown outcome", "not finite"] as const;
 export type UnscoredReason = (typeof UNSCORED_REASONS)[number];
 
+// Beyond this, sums of squares overflow. Such a value stands for infinity anyway.
+const LARGEST_REWARD = 1e140;
 const NO_TURNS: readonly JsonObject[] = [];
 
 /** The one engine. It scores a rollout and holds the result until the next. */
@@ -80,7 +82,7 @@ export class Scorer {
           rollout.success === null && account.spec.reads.includes("success") ? "unknown outcome" : "not finite";
     }
     this.reward = reward;
-    this.unscored = unscored ?? (!pays ? "no input" : Number.isFinite(reward) ? undefined : "not finite");
+    this.unscored = unscored ?? (!pays ? "no input" : Math.abs(reward) < LARGEST_REWARD ? undefined : "not finite");
   }
 
   private openEntry(term: string, owner: SpecComponent): Entry {

@@ -20,7 +20,7 @@ export function percent(share: number): string {
 export function decimal(value: number): string {
   const size = Math.abs(value);
   if (size < 1e-9) return "0.000";
-  return size < 0.001 || size >= 1e9 ? value.toExponential(2) : value.toFixed(3);
+  return size < 0.001 || size >= 1e9 ? value.toExponential(2) : Number(value.toPrecision(13)).toFixed(3);
 }
 
 /** As short as the number allows: for weights, divisors and limits. */

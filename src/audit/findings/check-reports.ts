@@ -86,12 +86,12 @@ export const failuresWithoutReport: Finder = (evidence) => {
   const withSignal = measurement.total.of(Sum.AllFailGroupsWithSignal);
   const signal =
     withSignal > 0
-      ? ` ${integer(signalRestingOn(evidence, lacksReport))} of the ${counted(withSignal, "all-fail group")} with signal would be flat without them.`
+      ? `; the signal of ${integer(signalRestingOn(evidence, lacksReport))} of ${counted(withSignal, "all-fail group")} rests on them`
       : "";
   return {
     code: "failures_without_report",
     severity: specUses(scores.spec, "checks") ? "warning" : "info",
-    title: `${counted(count, "failure has", "failures have")} no valid report.${signal}`,
+    title: `${counted(count, "failure has", "failures have")} no valid report${signal}.`,
     advice: `${isHarbor ? "In Harbor this mostly means that the test runner never started" : "The test runner may never have started"}, so the reward can be ranking the infrastructure and not the policy. Read their verifier logs.`,
     ...withExamples(evidence, examples),
   };

@@ -76,7 +76,7 @@ export function nextCommand(command: string | undefined, first = "  Next: "): st
 /** Keeps both ends of a name: paths and test names differ at the end. */
 export function shortened(name: string, length: number): string {
   if (name.length <= length) return name;
-  const head = Math.floor(length / 3);
+  const head = name.includes("::") ? 0 : Math.floor(length / 3);
   return `${clipped(name, head + 1)}${name.slice(name.length - (length - head - 1)).replace(/^[\udc00-\udfff]/, "")}`;
 }
 

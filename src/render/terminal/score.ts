@@ -20,7 +20,7 @@ import {
 } from "./layout.js";
 
 const SIGNS = { error: "!", warning: "?", info: "·" };
-const OTHER_FINDINGS_SHOWN = 3;
+const SCREEN_LINES = 24;
 
 export function headerLines(report: Report, paint: ChalkInstance): string[] {
   return [...dotted(provenanceOf(report)).map((line) => paint.dim(line)), ...wrapped(censusOf(report))];
@@ -92,16 +92,16 @@ function findingLines(
   ];
 }
 
-/** The titles of the findings that matter, a line each, and how many more there are. */
-export function briefFindings(findings: Finding[], paint: ChalkInstance, hint: string): string[] {
-  const shown = findings.filter(({ severity }) => severity !== "info").slice(0, OTHER_FINDINGS_SHOWN);
-  const rest = findings.length - shown.length;
-  return [
-    ...shown.map(({ severity, title }) => clipped(`${SIGNS[severity]} ${title}`, WIDTH)),
-    ...(findings.length > 0
-      ? [paint.dim(`  ${rest > 0 ? `${counted(rest, "more finding")}, with` : "For"} advice and examples: ${hint}`)]
-      : []),
-  ];
+/** The findings that matter: their titles if there are `room` lines for them, else their codes. */
+export function briefFindings(findings: Finding[], paint: ChalkInstance, hint: string, room = Infinity): string[] {
+  if (findings.length === 0) return [];
+  const serious = findings.filter(({ severity }) => severity !== "info");
+  const titles = serious.flatMap(({ severity, title }) => wrapped(title, `${SIGNS[severity]} `));
+  const fits = titles.length < room;
+  const notes = findings.length - serious.length;
+  const rest = [...(fits ? [] : serious.map(({ code }) => code)), ...(notes > 0 ? [counted(notes, "note")] : [])];
+  const pointer = rest.length > 0 ? `Also: ${rest.join(", ")} (see ${hint})` : `For advice and examples: ${hint}`;
+  return [...(fits ? titles : []), ...wrapped(pointer, "  ").map((line) => paint.dim(line))];
 }
 
 export interface ScoreTableOptions extends TerminalOptions {
@@ -123,20 +123,18 @@ export function scoreTable(raw: Report, options: ScoreTableOptions): string {
   );
   const [first, ...others] = report.findings;
   const lead = first && first.severity !== "info" ? first : undefined;
-  const findings = verbose
-    ? report.findings.map((finding) => findingLines(finding, paint, true))
-    : [
-        [
-          ...(lead ? findingLines(lead, paint, false) : []),
-          ...briefFindings(lead ? others : report.findings, paint, "--verbose"),
-          ...(lead?.next ? [] : nextCommand(inert(options.next))),
-        ],
-      ];
-  return screen(
-    wrapped(report.conclusion).map((line) => paint.bold(line)),
-    headerLines(report, paint),
+  const summary = [
+    [...wrapped(report.conclusion).map((line) => paint.bold(line)), ...headerLines(report, paint)],
     [...figureLines(report, paint), ...digestLines(report), ...histogramLines(report, paint)],
-    ...tables,
-    ...findings,
-  );
+  ];
+  if (verbose)
+    return screen(...summary, ...tables, ...report.findings.map((finding) => findingLines(finding, paint, true)));
+  const leading = lead ? findingLines(lead, paint, false) : [];
+  const next = lead?.next ? [] : nextCommand(inert(options.next));
+  const room = SCREEN_LINES - [...summary.flat(), ...leading, ...next].length - summary.length;
+  return screen(...summary, ...tables, [
+    ...leading,
+    ...briefFindings(lead ? others : report.findings, paint, "--verbose", room),
+    ...next,
+  ]);
 }
