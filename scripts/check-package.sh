@@ -49,7 +49,8 @@ JS
 [ "$(metrics run.parquet)" = "$expected" ]
 reward-audit score 'example/*.jsonl' "${fdr[@]}" --out rows.csv >/dev/null
 reward-audit score rows.csv --spec logged >/dev/null
-#HTML
+reward-audit score example/run.jsonl "${fdr[@]}" --format html >report.html
+grep -q '<svg' report.html
 
 "$root/node_modules/.bin/tsc" --strict --skipLibCheck false --module nodenext --target es2022 consumer.mts
 node consumer.mjs
