@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { markBesideLogs } from "../read/discover.js";
+import { markBesideLogs, markLinkedReports } from "../read/beside-logs.js";
 import { identityOf, refuseOutputAsInput } from "../read/files.js";
 import { formatNamed } from "../read/formats/index.js";
 import type { ReadSettings } from "../read/settings.js";
@@ -89,5 +89,5 @@ export async function readSettings(
 export async function orderedSources(found: readonly Source[][], settings: ReadSettings): Promise<Source[]> {
   const marked: Source[][] = [];
   for (const sources of found) marked.push(await markBesideLogs(sources, settings));
-  return marked.flat();
+  return found.length > 1 ? markLinkedReports(marked.flat(), settings) : marked.flat();
 }

@@ -1,13 +1,8 @@
 import { existsSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, join, normalize, resolve } from "node:path";
 import { AuditError, located } from "../rollout/errors.js";
-import { withContents } from "./containers/open.js";
-import { expandFolder, inNaturalOrder } from "./folders.js";
-import { ctrf } from "./formats/ctrf.js";
-import { columnHints, identify } from "./identify.js";
-import { JsonProblem } from "./json/problem.js";
-import type { ReadSettings } from "./settings.js";
-import type { Source } from "./source.js";
+import { expandFolder, inNaturalOrder, isTrial } from "./folders.js";
+import { parentSource, type Source } from "./source.js";
 
 const STDIN: Source = { kind: "stdin", path: "-", name: "stdin", home: "stdin", size: 0, isFound: false };
 
@@ -38,23 +33,6 @@ async function matchesOf(input: string): Promise<Source[]> {
   return inNaturalOrder(paths, String).map((path) => sourceAt(path, true));
 }
 
-/** Marks the sources of one folder or glob if any of them is a rollout log. */
-export async function markBesideLogs(sources: Source[], settings: ReadSettings): Promise<Source[]> {
-  if (sources.length < 2) return sources;
-  const isLog = (source: Source): Promise<boolean> =>
-    withContents(source, { hints: columnHints(settings) }, async (contents) => {
-      const identity = await identify(source, contents, settings);
-      return identity.kind === "log" && identity.format !== ctrf;
-    }).catch((error: unknown) => {
-      // The fault is reported when the file's turn comes.
-      if (error instanceof JsonProblem || located(error, { file: source.name }) instanceof AuditError) return true;
-      throw error;
-    });
-  let holdsLogs = sources.some(({ inJob }) => inJob);
-  for (const source of sources) holdsLogs ||= await isLog(source);
-  return holdsLogs ? sources.map((source) => ({ ...source, isBesideLogs: true })) : sources;
-}
-
 /** The sources behind each input: a file, a folder, a glob or `-`. What two inputs both reach is read once. */
 export async function discover(inputs: readonly string[]): Promise<Source[][]> {
   if (inputs.length === 0)
@@ -68,20 +46,36 @@ export async function discover(inputs: readonly string[]): Promise<Source[][]> {
   const found: Source[][] = [];
   for (const input of inputs) {
     const sources: Source[] = [];
-    const trials = new Set<string>();
     for (const match of await matchesOf(input)) {
-      if (trials.size > 0 && isBelow(match.home, trials)) continue;
       for (const source of match.kind === "folder" ? expandFolder(match, visited) : [match]) {
-        if (match.isFound && source.inJob) trials.add(source.home);
         if (isNew(source)) sources.push(source);
       }
     }
     found.push(sources);
   }
-  return found;
+  return withoutPartsOfTrials(found);
 }
 
-function isBelow(path: string, folders: Set<string>): boolean {
-  const parent = dirname(path);
-  return parent !== path && (folders.has(parent) || isBelow(parent, folders));
+/** A glob, ours or the shell's, also matches the files inside a Harbor trial. They belong to that trial. */
+function withoutPartsOfTrials(found: Source[][]): Source[][] {
+  const owners = new Map<string, Source>();
+  for (const source of found.flat()) {
+    if (source.inJob) owners.set(source.home, source);
+    else if (basename(source.home) === "result.json" && !owners.has(dirname(source.home)))
+      owners.set(dirname(source.home), source);
+  }
+  const verdicts = new Map<Source, boolean>();
+  const ownsFolder = (owner: Source): boolean => {
+    if (!verdicts.has(owner)) verdicts.set(owner, Boolean(owner.inJob) || isTrial(parentSource(owner)));
+    return verdicts.get(owner)!;
+  };
+  const belongsAbove = (source: Source, path: string): boolean => {
+    const folder = dirname(path);
+    const owner = owners.get(folder);
+    if (owner && owner !== source && ownsFolder(owner)) return true;
+    return folder !== path && belongsAbove(source, folder);
+  };
+  return owners.size === 0
+    ? found
+    : found.map((sources) => sources.filter((source) => !belongsAbove(source, source.home)));
 }

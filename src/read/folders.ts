@@ -31,10 +31,14 @@ export function trialIn(
   return { trial_name: name, task_name: name.replace(/^(.+)__.*$/, "$1") };
 }
 
+export function isTrial(folder: Source): boolean {
+  return trialIn(folder, RESULT_MARKS) !== undefined;
+}
+
 function isJob(folder: Source, subfolders: Source[]): boolean {
   const result = readSideFile(`${folder.path}${sep}result.json`, RESULT_MARKS);
   if (isObject(result) && result.n_total_trials !== undefined) return true;
-  return subfolders.some((subfolder) => trialIn(subfolder, RESULT_MARKS) !== undefined);
+  return subfolders.some(isTrial);
 }
 
 /** step_9 before step_10. */
@@ -87,9 +91,7 @@ export function walk(folder: Source, visited: Set<string> = new Set()): Source[]
 /** A folder that the user named, which may itself be one trial. */
 export function expandFolder(folder: Source, visited: Set<string>): Source[] {
   const candidate: Source = { ...folder, inJob: "surveyed" };
-  const isTrial =
-    trialIn(folder, RESULT_MARKS) !== undefined ||
-    (trialIn(candidate, RESULT_MARKS) !== undefined &&
-      isJob({ ...parentSource(folder), path: `${folder.path}${sep}..` }, []));
-  return isTrial ? [candidate] : walk(folder, visited);
+  const isOneTrial =
+    isTrial(folder) || (isTrial(candidate) && isJob({ ...parentSource(folder), path: `${folder.path}${sep}..` }, []));
+  return isOneTrial ? [candidate] : walk(folder, visited);
 }

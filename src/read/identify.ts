@@ -7,7 +7,7 @@ import { type Contents, withContents } from "./containers/open.js";
 import { ctrf } from "./formats/ctrf.js";
 import type { Format } from "./formats/format.js";
 import { FORMATS, formatNamed } from "./formats/index.js";
-import { native } from "./formats/native.js";
+import { areOurs, native } from "./formats/native.js";
 import { JsonProblem } from "./json/problem.js";
 import type { ReadSettings } from "./settings.js";
 import { innerName, isNamedAsLines, type Source } from "./source.js";
@@ -17,7 +17,7 @@ export type Identity =
   | { readonly kind: "log"; readonly format: Format; readonly sample: JsonObject[]; readonly container: Container }
   | { readonly kind: "archive"; readonly folder: Source }
   | { readonly kind: "cut report" }
-  | { readonly kind: "side file" }
+  | { readonly kind: "side file"; readonly mayBeOurOutput: boolean }
   | { readonly kind: "passed over" | "broken"; readonly reason: string };
 
 const LOG_NAME = /\.(jsonl?|ndjson|[ct]sv|parquet|eval)$/i;
@@ -52,9 +52,15 @@ export async function identify(source: Source, contents: Contents, settings: Rea
   }
   const sample = records.filter(isObject);
   const [first] = sample;
-  if (first && FORMATS.some((format) => format.isSideFile?.(first, source))) return { kind: "side file" };
-  const recognised = first && FORMATS.find((format) => format.recognises(first, source));
-  if (recognised === ctrf && source.isBesideLogs) return { kind: "side file" };
+  const isOurs = areOurs(sample);
+  const candidates = FORMATS.filter(
+    (format) => !isOurs || format === native || (first && format.isUnmistakable?.(first, source)),
+  );
+  const isForced = settings.inputFormat !== undefined && !source.isFound;
+  const writer = first && !isForced && candidates.find((format) => format.isSideFile?.(first, source));
+  if (writer) return { kind: "side file", mayBeOurOutput: writer === native };
+  const recognised = first && candidates.find((format) => format.recognises(first, source));
+  if (recognised === ctrf && source.isBesideLogs) return { kind: "side file", mayBeOurOutput: true };
   const isAllMalformed = records.length === 0 && isNamedAsLines(source);
   if (!recognised && source.isFound && !isAllMalformed && !(await holdsRewards(source, sample, settings))) {
     return { kind: "passed over", reason: "no outcome or reward field" };
@@ -65,7 +71,7 @@ export async function identify(source: Source, contents: Contents, settings: Rea
 
 function identifyBroken(source: Source, head: string, problem: JsonProblem): Identity {
   if (REPORT_START.test(head) || /(^|[^a-z])ctrf[^/]*\.json$/i.test(innerName(source))) {
-    return { kind: source.isBesideLogs ? "side file" : "cut report" };
+    return source.isBesideLogs ? { kind: "side file", mayBeOurOutput: true } : { kind: "cut report" };
   }
   const isNamedAsLog = LOG_NAME.test(innerName(source));
   if (!source.isFound || (isNamedAsLog && LOG_WORDS.test(head))) throw problem;

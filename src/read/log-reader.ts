@@ -1,9 +1,9 @@
 import { located } from "../rollout/errors.js";
 import type { JsonObject } from "../rollout/values.js";
+import { markBesideLogs } from "./beside-logs.js";
 import { fileBytes } from "./containers/bytes.js";
 import type { Container } from "./containers/container.js";
 import { withContents } from "./containers/open.js";
-import { markBesideLogs } from "./discover.js";
 import { refuseOutputAsInput } from "./files.js";
 import { expandFolder, trialIn, walk } from "./folders.js";
 import { ctrf } from "./formats/ctrf.js";
@@ -98,7 +98,8 @@ export class LogReader {
     const files = (source.range?.[0] ?? 0) === 0 ? 1 : 0;
     return withContents(source, { hints: columnHints(settings), stdin: this.stdin }, async (contents) => {
       const identity = await identify(source, contents, settings);
-      if (!source.isFound || identity.kind === "log" || identity.kind === "archive")
+      const isOthersFile = identity.kind === "side file" && !identity.mayBeOurOutput;
+      if (!source.isFound || isOthersFile || identity.kind === "log" || identity.kind === "archive")
         refuseOutputAsInput(source.path, settings.outputs);
       if (identity.kind === "archive")
         return this.readEach(await markBesideLogs(expandFolder(identity.folder, new Set()), settings));

@@ -38,7 +38,7 @@ export class Planner {
   plan(file: Source, format: Format, sample: JsonObject[]): Plan {
     const settings = format === native ? withCaseAliases(this.settings, sample) : this.settings;
     const { needs, outputs } = settings;
-    const context = { needs, outputs, reportSelection: this.reportSelection, first: sample[0] ?? {} };
+    const context = { needs, outputs, reportSelection: this.reportSelection, first: sample[0] ?? {}, sample };
     const entries = leniently(() => sample.flatMap((record) => format.nesting?.entries(record) ?? [record])) ?? [];
     const map = format.mapper(file, context);
     const statesOutcome = (entry: JsonObject): boolean => !isAbsent(leniently(() => map(entry))?.success);

@@ -1,4 +1,5 @@
 import { isObject } from "../../rollout/values.js";
+import { statesResult } from "./entries.js";
 import type { Format } from "./format.js";
 
 export const ctrf: Format = {
@@ -8,8 +9,11 @@ export const ctrf: Format = {
   gatesOnChecks: true,
   successRule: "all-checks",
   withheld: ["results"],
-  recognises: ({ results, reportFormat }) =>
-    reportFormat === "CTRF" || (isObject(results) && (Array.isArray(results.tests) || isObject(results.summary))),
+  recognises: (record) => {
+    const { results, reportFormat } = record;
+    const hasResults = isObject(results) && (Array.isArray(results.tests) || isObject(results.summary));
+    return reportFormat === "CTRF" || (hasResults && !statesResult(record));
+  },
   select: ({ reportSelection }) => reportSelection,
   mapper: () => (report) => ({ ctrf: report }),
 };

@@ -7,6 +7,11 @@ export function hasKeys(record: JsonObject, ...keys: string[]): boolean {
   return keys.every((key) => record[key] !== undefined);
 }
 
+/** For formats that work these two out: a record that states either is an export, and the user's word stands. */
+export function statesResult(record: JsonObject): boolean {
+  return hasKeys(record, "reward") || hasKeys(record, "success");
+}
+
 /** Dropping an entry that is no object would lose a rollout unseen. */
 export function entryList(value: unknown, key: string): JsonObject[] {
   if (isAbsent(value)) return [];

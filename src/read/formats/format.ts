@@ -9,6 +9,8 @@ export interface FormatContext {
   readonly reportSelection: Selection;
   /** The first record of the file, with its arrays cut short. */
   readonly first: JsonObject;
+  /** The first few records, `first` among them. */
+  readonly sample: readonly JsonObject[];
   /** The identities of existing files that the command will replace. */
   readonly outputs: readonly string[];
 }
@@ -27,6 +29,8 @@ export interface Format {
   /** Top-level keys that are bulky or private. They are read only on request, and never listed or converted. */
   readonly withheld?: readonly string[];
   recognises(record: JsonObject, file: Source): boolean;
+  /** Only this tool writes such a file, so a column named like one of our fields does not make it ours. */
+  isUnmistakable?(record: JsonObject, file: Source): boolean;
   /** The tool wrote this file beside its logs, and it holds no rollouts. */
   isSideFile?(record: JsonObject, file: Source): boolean;
   /** What the mapper reads of an entry. */

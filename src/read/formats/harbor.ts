@@ -7,7 +7,8 @@ import { fields, union } from "../../rollout/selection.js";
 import { isAbsent, isObject, type JsonObject, numberIn, objectsIn, TOLERANCE } from "../../rollout/values.js";
 import { readSideFile } from "../files.js";
 import { JsonProblem } from "../json/problem.js";
-import { hasKeys, outcomeFrom } from "./entries.js";
+import { innerName } from "../source.js";
+import { hasKeys, outcomeFrom, statesResult } from "./entries.js";
 import type { Format, FormatContext } from "./format.js";
 
 const MESSAGE = fields({ role: true, content: true, tool_calls: fields({}) });
@@ -21,7 +22,7 @@ export const harbor: Format = {
   gatesOnChecks: true,
   // `config` holds environment variables, and the others can quote it.
   withheld: ["config", "exception_info", "step_results", "trial_uri"],
-  recognises: (record) => hasKeys(record, "trial_name", "task_name"),
+  recognises: (record) => hasKeys(record, "trial_name", "task_name") && !statesResult(record),
   isSideFile: (record) => hasKeys(record, "n_total_trials") || hasKeys(record, "jobs_dir"),
   select: () =>
     fields({
@@ -34,15 +35,19 @@ export const harbor: Format = {
   mapper: (file, context) => (trial) => {
     const steps = objectsIn(trial.step_results);
     const trialFolder = dirname(file.path);
-    const folders = steps.length > 0 ? steps.map((step) => stepFolder(trialFolder, step)) : [trialFolder];
+    // Results that were joined into one file, or copied out, have no folder to name them or to hold their reports.
+    const isInPlace = innerName(file) === "result.json";
+    const ownFolders = steps.length > 0 ? steps.map((step) => stepFolder(trialFolder, step)) : [trialFolder];
+    const folders = isInPlace ? ownFolders : [];
+    const trialPath = dirname(file.name) === "." ? basename(dirname(file.home)) : dirname(file.name);
     const { reward, metrics } = rewardsOf(valueAt(trial, "verifier_result.rewards"));
     // A multi-step reward is the mean over verified steps only, so it can be 1 for unfinished work.
     const isVerified = steps.every((step) => !isAbsent(step.verifier_result));
     const readsTrajectory = ["tool_calls", "response", "messages"].some((field) => wants(context.needs, field));
     return {
-      id: dirname(file.name) === "." ? basename(dirname(file.home)) : dirname(file.name),
+      id: isInPlace ? trialPath : trial.trial_name,
       task: trial.task_name,
-      run: dirname(dirname(file.home)),
+      run: dirname(isInPlace ? dirname(file.home) : file.home),
       reward,
       metrics,
       length: valueAt(trial, "agent_result.n_output_tokens"),

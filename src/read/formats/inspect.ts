@@ -1,6 +1,6 @@
 import { wants } from "../../rollout/rollout.js";
 import { fields } from "../../rollout/selection.js";
-import { asNumber, isObject, TOLERANCE } from "../../rollout/values.js";
+import { asNumber, isObject, objectsIn, TOLERANCE } from "../../rollout/values.js";
 import { selectMessages } from "../transcript.js";
 import { entriesUnder, outcomeFrom } from "./entries.js";
 import type { Format } from "./format.js";
@@ -42,9 +42,11 @@ export const inspect: Format = {
       messages: selectMessages(needs),
     }),
   nesting: entriesUnder("samples"),
-  mapper(file) {
+  mapper(file, { sample: logs }) {
     // A sample on which one of several scorers failed must not take its outcome from the one that is left.
-    let mostScores = 0;
+    let mostScores = logs
+      .flatMap((log) => objectsIn(log.samples))
+      .reduce((most, { scores }) => Math.max(most, gradesOf(scores).length), 0);
     return (sample) => {
       const grades = gradesOf(sample.scores);
       mostScores = Math.max(mostScores, grades.length);

@@ -1,9 +1,20 @@
 import { selectChecks } from "../../rollout/checks.js";
 import { wants } from "../../rollout/rollout.js";
 import { fields } from "../../rollout/selection.js";
+import type { JsonObject } from "../../rollout/values.js";
 import { selectMessages, TRANSCRIPT_KEYS } from "../transcript.js";
 import { hasKeys } from "./entries.js";
 import type { Format } from "./format.js";
+
+const OWN_FIELDS = ["success", "submitted", "ctrf", "checks", "turns", "rewards", "family", "run"];
+
+/** Our records keep any other key, other tools' too. Read as that tool's, they would lose their groups and outcomes. */
+export function areOurs(sample: readonly JsonObject[]): boolean {
+  const isLabel = (value: unknown): boolean => typeof value === "string" || typeof value === "number";
+  return sample.some(
+    (record) => isLabel(record.group) || (isLabel(record.task) && OWN_FIELDS.some((field) => hasKeys(record, field))),
+  );
+}
 
 export const native: Format = {
   name: "native",

@@ -11,7 +11,10 @@ export const nemoGym: Format = {
   title: "NeMo Gym",
   takes: { success: "resolved", group: "task index, else the input", reward: "reward" },
   withheld: ["responses_create_params", "response"],
-  recognises: (record) => hasKeys(record, "responses_create_params"),
+  // A data set has the request alone.
+  recognises: (record) =>
+    hasKeys(record, "responses_create_params", "response") || hasKeys(record, "responses_create_params", "reward"),
+  isUnmistakable: (record) => hasKeys(record, "_ng_task_index"),
   isSideFile: (_record, { name }) => /_(materialized_inputs|reward_profiling)(\.[a-z]+)*$/.test(name),
   select({ needs, first }) {
     const messages = selectMessages(needs);

@@ -2,10 +2,10 @@ import { existsSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { fields, union } from "../../rollout/selection.js";
 import { isObject, type JsonObject, objectsIn } from "../../rollout/values.js";
-import { entriesUnder, hasKeys } from "./entries.js";
+import { entriesUnder, hasKeys, statesResult } from "./entries.js";
 import type { Format } from "./format.js";
 
-const isTrial = (record: JsonObject): boolean => hasKeys(record, "task_id", "is_resolved");
+const isTrial = (record: JsonObject): boolean => hasKeys(record, "task_id", "is_resolved") && !statesResult(record);
 const results = entriesUnder("results");
 
 export const terminalBench: Format = {

@@ -1,15 +1,16 @@
-import { dirname } from "node:path";
 import { selectPaths, valueAt } from "../../rollout/paths.js";
 import { fields, union } from "../../rollout/selection.js";
 import { isAbsent, isObject, type JsonObject, objectsIn } from "../../rollout/values.js";
 import { selectMessages } from "../transcript.js";
-import { entryList, hasKeys } from "./entries.js";
+import { entryList, hasKeys, statesResult } from "./entries.js";
 import type { Format } from "./format.js";
+import { exampleIn, isBesideTraceStream, runAndStepOf } from "./prime-rl.js";
 
 const GROUP_PATHS = ["group.id", "group_id", "info.group_id"];
-const TASK_PATHS = ["task.key", "task.data.idx"];
+const INDEX_PATHS = ["task.data.idx", "task.idx"];
+const ENVIRONMENT_PATHS = ["env.name", "env.id", "info.env_name"];
+const SPLIT_PATHS = ["info.kind", "run.work.type"];
 const STEP_PATHS = ["run.work.step", "run.step"];
-const PRIME_RL_FOLDERS = /^(.*)[\\/]rollouts[\\/]step_(\d+)[\\/](train|eval)(?:[\\/]|$)/;
 
 function firstAt(record: JsonObject, paths: string[]): unknown {
   for (const path of paths) {
@@ -29,18 +30,24 @@ function overlay(episode: JsonObject, trace: JsonObject): JsonObject {
   return { ...episode, ...Object.fromEntries(own) };
 }
 
+function isEpisode(record: JsonObject): boolean {
+  if (!Array.isArray(record.traces) || !hasKeys(record, "id")) return false;
+  return !statesResult(record) || objectsIn(record.traces).some((trace) => hasKeys(trace, "nodes"));
+}
+
 export const traces: Format = {
   name: "prime-rl",
   title: "verifiers v1 / prime-rl",
   takes: { success: "none (name one with --success)", group: "group id, else task", reward: "Σ score × weight" },
   withheld: ["nodes", "traces", "tools"],
-  recognises: (record) =>
-    (Array.isArray(record.traces) && hasKeys(record, "id")) ||
-    (Array.isArray(record.nodes) && hasKeys(record, "rewards")),
+  recognises: (record) => isEpisode(record) || (Array.isArray(record.nodes) && hasKeys(record, "rewards")),
+  isUnmistakable: isBesideTraceStream,
+  isSideFile: isBesideTraceStream,
   select({ needs }) {
     const message = selectMessages(needs);
     return union(
-      selectPaths(["id", "rewards", "agent.trainable", ...GROUP_PATHS, ...TASK_PATHS, ...STEP_PATHS]),
+      selectPaths(["id", "rewards", "agent.trainable", "task.key"]),
+      selectPaths([...GROUP_PATHS, ...INDEX_PATHS, ...ENVIRONMENT_PATHS, ...SPLIT_PATHS, ...STEP_PATHS]),
       fields({ nodes: message && fields({ sampled: true, message }) }),
     );
   },
@@ -49,21 +56,22 @@ export const traces: Format = {
     entries(record) {
       // The episode's id is shared by its traces, so a trace never inherits it.
       const episode = { ...record, id: undefined, traces: undefined };
-      const all = isAbsent(record.traces)
-        ? [record]
-        : entryList(record.traces, "traces").map((trace) => overlay(episode, trace));
+      const own = entryList(record.traces, "traces");
+      // An episode that crashed before its first trace still counts, as a rollout that cannot be scored.
+      const all = own.length === 0 ? [record] : own.map((trace) => overlay(episode, trace));
       return all.filter((trace) => valueAt(trace, "agent.trainable") !== false);
     },
   },
   mapper(file) {
-    const [, above, stepFolder, split] = PRIME_RL_FOLDERS.exec(dirname(file.home)) ?? [];
-    const run = above === undefined ? dirname(file.home) : `${above}/${split}`;
+    const { run, step } = runAndStepOf(file);
+    // One stream holds a run's training and evaluation episodes.
+    const evaluation = run.endsWith("/eval") ? run : `${run}/eval`;
     return (trace) => ({
       id: trace.id,
-      task: firstAt(trace, TASK_PATHS),
+      task: valueAt(trace, "task.key") ?? exampleIn(firstAt(trace, ENVIRONMENT_PATHS), firstAt(trace, INDEX_PATHS)),
       group: firstAt(trace, GROUP_PATHS),
-      run,
-      step: firstAt(trace, STEP_PATHS) ?? stepFolder,
+      run: firstAt(trace, SPLIT_PATHS) === "eval" ? evaluation : run,
+      step: firstAt(trace, STEP_PATHS) ?? step,
       rewards: trace.rewards,
       messages: Array.isArray(trace.nodes)
         ? objectsIn(trace.nodes).flatMap(({ sampled, message }) => (sampled ? [message] : []))

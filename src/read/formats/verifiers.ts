@@ -7,14 +7,22 @@ import type { Source } from "../source.js";
 import { asMessages, promptTask, selectMessages, TRANSCRIPT_KEYS } from "../transcript.js";
 import { hasKeys, numericColumns, unreadPrompt } from "./entries.js";
 import type { Format } from "./format.js";
+import { exampleIn, runAndStepOf } from "./prime-rl.js";
 
-const METADATA = fields({ env: true, env_id: true });
+const METADATA = fields({ env: true, env_id: true, rollouts_per_example: true, num_examples: true });
 const NOT_METRICS = new Set(["id", "example_id", "reward", "answer", "task", "step", "prompt", "completion", "info"]);
 const ONLY_OURS = ["success", "ctrf", "checks", "group", "turns", "run"];
+const TIMINGS = ["generation_ms", "timing", "is_completed"];
 
-function environmentBeside(file: Source): unknown {
+function metadataBeside(file: Source): JsonObject | undefined {
   const metadata = file.kind === "file" ? readSideFile(join(dirname(file.path), "metadata.json"), METADATA) : undefined;
-  return isObject(metadata) ? (metadata.env_id ?? metadata.env) : undefined;
+  return isObject(metadata) ? metadata : undefined;
+}
+
+function isUnmistakable(record: JsonObject, file: Source): boolean {
+  if (TIMINGS.some((key) => hasKeys(record, "example_id", key))) return true;
+  const metadata = metadataBeside(file);
+  return !isAbsent(metadata?.rollouts_per_example ?? metadata?.num_examples);
 }
 
 export const verifiers: Format = {
@@ -24,16 +32,19 @@ export const verifiers: Format = {
   withheld: TRANSCRIPT_KEYS,
   recognises(record, file) {
     if (!hasKeys(record, "prompt", "completion", "reward")) return false;
-    if (environmentBeside(file) !== undefined) return true;
-    // Our own records may keep a prompt and a completion too.
-    return !ONLY_OURS.some((key) => hasKeys(record, key)) && typeof record.id !== "string";
+    if (isUnmistakable(record, file)) return true;
+    // Our own records may keep a prompt and a completion too, and then their `task` is the task.
+    if (ONLY_OURS.some((key) => hasKeys(record, key)) || typeof record.id === "string") return false;
+    const { task = "default", example_id, id, prompt } = record;
+    return task === "default" || example_id !== undefined || (id !== undefined && Array.isArray(prompt));
   },
+  isUnmistakable,
   isSideFile: (record) => hasKeys(record, "rollouts_per_example", "num_examples") && !hasKeys(record, "reward"),
   select: ({ needs, first }) => {
     const groupsByPrompt = isAbsent(first.example_id);
     return fields(
       {
-        ...{ example_id: true, reward: true, answer: true, task: true, step: true },
+        ...{ example_id: true, env_name: true, reward: true, answer: true, task: true, step: true },
         ...{ prompt: groupsByPrompt, info: groupsByPrompt || needs.everything },
         completion: selectMessages(needs),
         metrics: wants(needs, "metrics"),
@@ -42,17 +53,18 @@ export const verifiers: Format = {
     );
   },
   mapper(file, { needs }) {
-    const family = environmentBeside(file);
-    const run = dirname(file.home);
+    const metadata = metadataBeside(file);
+    const family = metadata?.env_id ?? metadata?.env;
+    const { run, step } = runAndStepOf(file);
     const readsMetrics = wants(needs, "metrics");
     return (row) => ({
       // Versions 0.1.3 to 0.1.5 give rollouts of one prompt different ids, so `id` is never used.
       task:
-        row.example_id ??
+        exampleIn(row.env_name, row.example_id) ??
         promptTask(row.prompt ?? unreadPrompt("example_id"), [row.prompt, row.answer, row.info, row.task]),
       family,
       run,
-      step: row.step,
+      step: row.step ?? step,
       reward: row.reward,
       answer: row.answer,
       messages: asMessages(row.completion),

@@ -1,22 +1,28 @@
 import { dirname } from "node:path";
 import { wants } from "../../rollout/rollout.js";
 import { fields } from "../../rollout/selection.js";
-import { numberIn } from "../../rollout/values.js";
+import { asNumber, type JsonObject, numberIn } from "../../rollout/values.js";
+import { innerName, type Source } from "../source.js";
 import { hasKeys, numericColumns, outcomeFrom } from "./entries.js";
 import type { Format } from "./format.js";
 
 const NOT_METRICS = new Set(["input", "output", "gts", "score", "reward", "step", "uid"]);
 const UID = /^(.+)_(\d+)_\d+$/;
 
+/** The reward function chooses the other columns, and may call one `task` or `success`. */
+function isDump(record: JsonObject, file: Source): boolean {
+  return innerName(file) === `${asNumber(record.step)}.jsonl`;
+}
+
 export const verl: Format = {
   name: "verl",
   title: "verl",
   takes: { success: "acc > 0", group: "uid, else input", reward: "score" },
   withheld: ["input", "output"],
-  recognises: (record) =>
+  recognises: (record, file) =>
     hasKeys(record, "input", "output", "score") &&
-    !hasKeys(record, "task") &&
-    (hasKeys(record, "step") || hasKeys(record, "gts")),
+    (isDump(record, file) || (!hasKeys(record, "task") && (hasKeys(record, "step") || hasKeys(record, "gts")))),
+  isUnmistakable: isDump,
   select: ({ needs }) =>
     fields(
       {

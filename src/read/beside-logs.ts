@@ -1,0 +1,55 @@
+import { AuditError, located } from "../rollout/errors.js";
+import { valueAt } from "../rollout/paths.js";
+import { withContents } from "./containers/open.js";
+import { ctrf } from "./formats/ctrf.js";
+import { columnHints, type Identity, identify } from "./identify.js";
+import { JsonProblem } from "./json/problem.js";
+import type { ReadSettings } from "./settings.js";
+import { innerName, type Source } from "./source.js";
+
+const MOST_LOGS_TRIED = 16;
+
+/** Undefined for a file with a fault, which is reported when its turn comes. */
+async function preview(source: Source, settings: ReadSettings): Promise<Identity | undefined> {
+  try {
+    return await withContents(source, { hints: columnHints(settings) }, (contents) =>
+      identify(source, contents, settings),
+    );
+  } catch (error) {
+    if (error instanceof JsonProblem || located(error, { file: source.name }) instanceof AuditError) return undefined;
+    throw error;
+  }
+}
+
+function besideLogs(sources: Source[]): Source[] {
+  return sources.map((source) => ({ ...source, isBesideLogs: true }));
+}
+
+/** Marks the sources of one folder or glob if any of them is a rollout log. */
+export async function markBesideLogs(sources: Source[], settings: ReadSettings): Promise<Source[]> {
+  if (sources.length < 2) return sources;
+  if (sources.some(({ inJob }) => inJob)) return besideLogs(sources);
+  for (const source of sources) {
+    const identity = await preview(source, settings);
+    if (!identity || (identity.kind === "log" && identity.format !== ctrf)) return besideLogs(sources);
+  }
+  return sources;
+}
+
+/** The shell makes separate inputs of `run/*`. If one is a log that points to its reports, those are no rollouts. */
+export async function markLinkedReports(sources: Source[], settings: ReadSettings): Promise<Source[]> {
+  const files = sources.filter(({ kind, size }) => kind === "file" && size > 0);
+  const isJson = (source: Source): boolean => innerName(source).endsWith(".json");
+  if (!files.some(isJson)) return sources;
+  const path = settings.fields.find(([name]) => name === "ctrf")?.[1] ?? "ctrf";
+  const isLink = (value: unknown): boolean => typeof value === "string" && /^\s*[^\s[{]/.test(value);
+  for (const file of [...files.filter((source) => !isJson(source)), ...files.filter(isJson)].slice(
+    0,
+    MOST_LOGS_TRIED,
+  )) {
+    const identity = await preview(file, settings);
+    if (identity?.kind === "log" && identity.sample.some((record) => isLink(valueAt(record, path))))
+      return besideLogs(sources);
+  }
+  return sources;
+}
