@@ -13,7 +13,7 @@ import type { InputOptions } from "./options.js";
 
 function fieldsFound({ foundPaths }: ReadNotes): string {
   const byDepth = [...foundPaths].sort().sort((a, b) => a.split(".").length - b.split(".").length);
-  return `The records have: ${listed(byDepth, 60)}.`;
+  return byDepth.length === 0 ? "No field could be read." : `The records have: ${listed(byDepth, 60)}.`;
 }
 
 function inputPlace({ inputs }: InputOptions): { file: string } {
@@ -59,6 +59,8 @@ export function verifyReading(options: InputOptions, settings: ReadSettings, not
 function adviceFor({ notes, rows }: Ledger, scores: Scores): string {
   const reason = scores.unscoredReasonOf(0);
   if (reason === "not finite") return `A value is NaN or infinite, as at ${placeName(rows.placeOf(0))}.`;
+  if (reason === "unknown outcome" && notes.files.has("ctrf") && notes.files.size === 1)
+    return `The CTRF report ${rows.placeOf(0).file} is cut short or is not valid JSON. Write it again.`;
   if (reason === "unknown outcome")
     return "No outcome is known: name the gate with --success, or see the candidates with --spec logged.";
   if (notes.files.has("verifiers"))

@@ -34,7 +34,9 @@ export function readLookupTable(
         { file, line },
       );
     }
-    const value = values === "text" ? cell : (cellValue(cell, dialect.delimiter) ?? cell);
+    if (key === "")
+      throw new AuditError(`this row has no ${keyColumn}. Fill it in, or remove the row.`, { file, line });
+    const value = values === "text" ? cell : (cellValue(cell, dialect) ?? cell);
     const earlier = entries.get(key);
     if (earlier && earlier.value !== value) {
       throw new AuditError(`${quoted(key)} has another ${valueColumn} on line ${earlier.line}. Keep one.`, {

@@ -19,7 +19,7 @@ export function objectsIn(value: unknown): JsonObject[] {
   return Array.isArray(value) ? value.filter(isObject) : [];
 }
 
-const DECIMAL = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/;
+const DECIMAL = /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/;
 const NUMBER_WORDS = new Map([
   ["true", 1],
   ["false", 0],
@@ -73,9 +73,16 @@ export function truthIn(value: unknown, field: string): boolean | null {
 
 const LONGEST_LABEL = 256;
 
+const LOOKALIKE = /[\u0300-\uffff\u00a0]/;
+
+/** Editors and file systems write an accent or a space in several ways that nobody can tell apart. */
+function asItLooks(label: string): string {
+  return LOOKALIKE.test(label) ? label.normalize().replaceAll("\u00a0", " ") : label;
+}
+
 /** An id, task, group, run or family as text; "" when absent. A whole prompt shrinks to its start and a hash. */
 export function asLabel(value: unknown): string {
-  if (typeof value === "string") return value.length > LONGEST_LABEL ? digested(value, value) : value;
+  if (typeof value === "string") return value.length > LONGEST_LABEL ? digested(value, value) : asItLooks(value);
   if (isAbsent(value) || Number.isNaN(value)) return "";
   return typeof value === "object" ? asLabel(canonicalJson(value)) : String(value);
 }

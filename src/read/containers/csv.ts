@@ -10,7 +10,7 @@ import type { RecordSink } from "../json/reader.js";
 import { parseEmbeddedJson } from "../json-text.js";
 import { type Bytes, CHUNK_BYTES } from "./bytes.js";
 import { type Container, SAMPLE_SIZE } from "./container.js";
-import { CSV_OPTIONS, cellValue, type Dialect, findDialect, headerKey } from "./csv-dialect.js";
+import { CSV_OPTIONS, cellValue, type Dialect, findDialect, headerKey, isRowOfTotals } from "./csv-dialect.js";
 
 export interface ColumnHints {
   /** Paths that the run reads: a header in another letter case takes their spelling. */
@@ -29,7 +29,8 @@ interface Column {
 /** Undefined if no row looks like a header. */
 export async function openCsv(bytes: Bytes, hints: ColumnHints): Promise<Container | undefined> {
   const peeked = await bytes.peek(CHUNK_BYTES);
-  const head = peeked.toString("utf8", 0, peeked.length < CHUNK_BYTES ? undefined : peeked.lastIndexOf("\n") + 1);
+  const lastLineEnd = Math.max(peeked.lastIndexOf("\n"), peeked.lastIndexOf("\r"));
+  const head = peeked.toString("utf8", 0, peeked.length < CHUNK_BYTES ? undefined : lastLineEnd + 1);
   const spellings = new Map([...ROLLOUT_FIELDS, ...hints.wanted].map((path) => [headerKey(path), path]));
   const dialect = findDialect(head, (key) => spellings.has(key) || spellings.has(key.split(".")[0]!));
   if (!dialect) return undefined;
@@ -40,7 +41,7 @@ export async function openCsv(bytes: Bytes, hints: ColumnHints): Promise<Contain
       const rows = parse(head, { ...options, to: dialect.rowsBeforeData + SAMPLE_SIZE, skip_records_with_error: true });
       const data = rows.slice(dialect.rowsBeforeData).filter((row) => !isFiller(row, dialect));
       // A column counts as present even where its first cells are empty.
-      return data.map((row) => recordOf(row, columns, dialect.delimiter, null));
+      return data.map((row) => recordOf(row, columns, dialect, null));
     },
     each(selection: Selection, sink: RecordSink): Promise<number> {
       const wanted = columns.filter(({ parents, key }) => selectionOf(selection, parents[0] ?? key) !== false);
@@ -58,7 +59,8 @@ function columnsOf({ header }: Dialect, spellings: Map<string, string>, hints: C
     const below = field === first ? rest : rest.map((part) => part.toLowerCase());
     return spellings.get(headerKey(cell)) ?? [field, ...below].join(".");
   });
-  const repeated = paths.find((path, index) => path !== "" && paths.indexOf(path) !== index);
+  const isRead = (path: string): boolean => spellings.has(headerKey(path)) || spellings.has(path.split(".")[0]!);
+  const repeated = paths.find((path, index) => isRead(path) && paths.indexOf(path) !== index);
   if (repeated) throw new AuditError(`two columns are headed "${repeated}". Rename or remove one.`);
   return paths.flatMap((path, index) => {
     const parts = path.split(".");
@@ -68,16 +70,20 @@ function columnsOf({ header }: Dialect, spellings: Map<string, string>, hints: C
   });
 }
 
-/** An empty row, or the header again, as in files that were joined. */
-function isFiller(row: string[], { header }: Dialect): boolean {
-  return row.every((cell) => cell.trim() === "") || row.every((cell, index) => cell.trim() === header[index]?.trim());
+/** An empty row, a row of totals, or the header again, as in files that were joined. */
+function isFiller(row: string[], dialect: Dialect): boolean {
+  return (
+    row.every((cell) => cell.trim() === "") ||
+    row.every((cell, index) => cell.trim() === dialect.header[index]?.trim()) ||
+    isRowOfTotals(row, dialect)
+  );
 }
 
-function recordOf(row: string[], columns: Column[], delimiter: string, blank: null | undefined): JsonObject {
+function recordOf(row: string[], columns: Column[], dialect: Dialect, blank: null | undefined): JsonObject {
   const record: JsonObject = {};
   for (const { index, parents, key, isText } of columns) {
     const cell = row[index] ?? "";
-    const value = (isText ? cell.trim() || undefined : parseEmbeddedJson(cellValue(cell, delimiter))) ?? blank;
+    const value = (isText ? cell.trim() || undefined : parseEmbeddedJson(cellValue(cell, dialect))) ?? blank;
     if (value === undefined) continue;
     let holder = record;
     for (const parent of parents) {
@@ -119,7 +125,7 @@ async function eachRow(
       sink.malformed(new JsonProblem("syntax", cause, line), isTorn && row.length < width);
     } else if (columns.some(({ index }) => row[index]!.includes("\ufffd"))) {
       sink.malformed(new JsonProblem("encoding", "text that is not UTF-8", line), false);
-    } else sink.record(recordOf(row, columns, dialect.delimiter, undefined), line);
+    } else sink.record(recordOf(row, columns, dialect, undefined), line);
   };
   const takeParsed = (isLast: boolean): void => {
     for (let row = parser.read(); row !== null; row = parser.read()) take(row, isLast && !endsInNewline);

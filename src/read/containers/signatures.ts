@@ -21,11 +21,13 @@ export function kindOf(head: Buffer, name: string): Kind {
   const hex = head.toString("hex", 0, 8);
   const known = SIGNATURES.find(([start]) => start.test(hex));
   if (known) return known[1];
+  if (head.toString("latin1", 257, 262) === "ustar")
+    return { refusal: "this is a tar archive. Unpack it, or use zip." };
   const text = head.toString().trimStart();
   if (text.startsWith("version https://git-lfs")) {
     return { refusal: "this is a Git LFS pointer, not the log itself. Fetch the log with `git lfs pull`." };
   }
   if (text.startsWith("{") || (text.startsWith("[") && !/\.[ct]sv$/i.test(name))) return "json";
-  if (text.includes("\0")) return { refusal: UNKNOWN_FORMAT };
+  if (text.includes("\0")) return { refusal: `it holds NUL bytes, so it is not plain text: ${UNKNOWN_FORMAT}` };
   return /\.(jsonl?|ndjson)$/i.test(name) || (text === "" && !/\.[ct]sv$/i.test(name)) ? "json" : "table";
 }

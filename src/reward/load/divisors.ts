@@ -1,6 +1,6 @@
 import { documentFrom, type SourceDocument } from "../../read/document.js";
 import { isTable } from "../../read/families.js";
-import { isObject } from "../../rollout/values.js";
+import { asLabel, isObject } from "../../rollout/values.js";
 import { type Divisors, FALLBACK_DIVISOR } from "../spec.js";
 import { type DivisorsDocument, divisorMapSchema, divisorsSchema } from "./schemas.js";
 
@@ -17,7 +17,7 @@ export function divisorsIn(document: SourceDocument): Divisors {
     document.refuse([], "the divisor of __proto__ must be above 0.");
   return {
     source: document.file,
-    byFamily: new Map(Object.entries(lookup.divisors)),
+    byFamily: new Map(Object.entries(lookup.divisors).map(([family, divisor]) => [asLabel(family), divisor])),
     fallback: lookup.fallback ?? FALLBACK_DIVISOR,
     quantile: lookup.quantile,
     samples: new Map(Object.entries(lookup.samples ?? {})),
