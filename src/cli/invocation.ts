@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import type { AuditOptions } from "../operations/options.js";
+import { identityOf, identityOfStream, refuseOutputAsInput } from "../read/files.js";
 import { inertText } from "../render/inert.js";
 import { AuditError } from "../rollout/errors.js";
 import type { Flags } from "./flags.js";
@@ -29,7 +30,7 @@ export class Invocation {
 
   /** The flags as the library's options, but for the spec. */
   get options(): Omit<AuditOptions, "spec"> {
-    const { flags, io } = this;
+    const { flags } = this;
     const general = (flags.divisors ?? []).filter((given) => !isOwnLookup(given));
     if (general.length > 1) throw new AuditError("--divisors is given twice. Keep one, or in compare write SPEC=FILE.");
     return {
@@ -52,7 +53,7 @@ export class Invocation {
       advantage: flags.advantage,
       outputs: [...(flags.out === undefined ? [] : [flags.out]), ...(flags.report ?? [])],
       // A getter: touching standard input costs time, and can disturb a terminal.
-      stdin: { [Symbol.asyncIterator]: () => io.stdin[Symbol.asyncIterator]() },
+      stdin: { [Symbol.asyncIterator]: () => this.standardInput()[Symbol.asyncIterator]() },
       onWarning: (message) => this.warn(message),
       onProgress: (progress) => this.progress.update(progress),
     };
@@ -96,6 +97,14 @@ export class Invocation {
     const text = await renderers[flags.format ?? Object.keys(renderers)[0]!]!(result, options);
     this.progress.clear();
     await print(io.stdout, text);
+  }
+
+  private standardInput(): Io["stdin"] {
+    const { stdin } = this.io;
+    const source = identityOfStream(stdin);
+    const file = source && this.options.outputs?.find((path) => identityOf(path) === source);
+    if (file) refuseOutputAsInput(file, [source]);
+    return stdin;
   }
 
   private soleSpec(): string {

@@ -14,11 +14,16 @@ function workOf({ name, size }: Source): number {
   return BYTES_PER_FILE + size * (/\.(jsonl?|ndjson)$/i.test(name) ? 1 : PACKED_FACTOR);
 }
 
+/** Only the main thread hears Ctrl-C, and so can remove what an archive was unpacked into. */
+function needsMainThread({ kind, name }: Source): boolean {
+  return kind === "stdin" || /\.(zip|(zip|eval|parquet)\.(gz|zst))$/i.test(name);
+}
+
 function threadCount(sources: readonly Source[], requested: number | undefined): number {
   const canShare =
     sources.length > 1 ||
     sources.some(({ name, size }) => size > 2 ** 23 && !/\.(gz|zst|zip|eval|parquet|[ct]sv)$/i.test(name));
-  if (!canShare || sources.some(({ kind }) => kind === "stdin")) return 1;
+  if (!canShare || sources.some(needsMainThread)) return 1;
   const work = sources.reduce((sum, source) => sum + workOf(source), 0);
   return requested ?? Math.min(availableParallelism(), MOST_THREADS, Math.ceil(work / BYTES_PER_THREAD));
 }

@@ -1,6 +1,7 @@
-import { closeSync, openSync, readFileSync, readSync, statSync } from "node:fs";
+import { closeSync, constants, fstatSync, openSync, readFileSync, readSync, statSync } from "node:fs";
 import { AuditError, located } from "../rollout/errors.js";
 import type { Selection } from "../rollout/selection.js";
+import { documentTooLong } from "./json/faults.js";
 import { MAX_DOCUMENT_BYTES } from "./json/limits.js";
 import { parseJson } from "./json/parse.js";
 import { JsonProblem } from "./json/problem.js";
@@ -8,6 +9,12 @@ import { JsonProblem } from "./json/problem.js";
 /** What a path leads to, through any links; undefined if nothing. */
 export function identityOf(path: string): string | undefined {
   const stats = statSync(path, { bigint: true, throwIfNoEntry: false });
+  return stats?.isFile() ? `${stats.dev}:${stats.ino}` : undefined;
+}
+
+/** The file that the shell put behind a stream, as in `< log.jsonl`. */
+export function identityOfStream(stream: object): string | undefined {
+  const stats = "fd" in stream && typeof stream.fd === "number" ? fstatSync(stream.fd, { bigint: true }) : undefined;
   return stats?.isFile() ? `${stats.dev}:${stats.ino}` : undefined;
 }
 
@@ -19,17 +26,20 @@ export function refuseOutputAsInput(path: string, outputs: readonly string[]): v
 
 export function isMissingFile(error: unknown): boolean {
   const { code } = error as NodeJS.ErrnoException;
-  return code === "ENOENT" || code === "ENOTDIR" || code === "EISDIR" || code === "ENAMETOOLONG";
+  return ["ENOENT", "ENOTDIR", "EISDIR", "ESPIPE", "ENAMETOOLONG"].includes(code ?? "");
 }
 
 const reused = Buffer.allocUnsafeSlow(256 * 1024);
 
 /** The bytes are good until the next call. A job has thousands of small files, and this spares each a stat and a buffer. */
 function readBriefly(path: string): Uint8Array {
-  const descriptor = openSync(path, "r");
+  // A named pipe would otherwise wait for a writer.
+  const descriptor = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
   try {
     const length = readSync(descriptor, reused, 0, reused.length, 0);
-    return length < reused.length ? reused.subarray(0, length) : readFileSync(descriptor);
+    if (length < reused.length) return reused.subarray(0, length);
+    if (fstatSync(descriptor).size > MAX_DOCUMENT_BYTES) throw documentTooLong(1);
+    return readFileSync(descriptor);
   } finally {
     closeSync(descriptor);
   }
@@ -40,7 +50,7 @@ export function readSideFile(path: string, selection: Selection, outputs: readon
   try {
     const bytes = readBriefly(path);
     refuseOutputAsInput(path, outputs);
-    return bytes.length > MAX_DOCUMENT_BYTES ? undefined : parseJson(bytes, selection);
+    return parseJson(bytes, selection);
   } catch (error) {
     if (error instanceof JsonProblem) return error;
     if (isMissingFile(error)) return undefined;
@@ -50,8 +60,11 @@ export function readSideFile(path: string, selection: Selection, outputs: readon
 
 export const NOT_UTF8 = 'the text is not UTF-8. Save it as UTF-8 (in a spreadsheet: "CSV UTF-8").';
 
+const LONGEST_TEXT = 256 * 2 ** 20;
+
 export function readText(file: string): string {
   try {
+    if (statSync(file).size > LONGEST_TEXT) throw new AuditError("this is over 256 MiB. Is it the right file?");
     return new TextDecoder("utf-8", { fatal: true }).decode(readFileSync(file));
   } catch (error) {
     throw error instanceof TypeError ? new AuditError(NOT_UTF8, { file }) : located(error, { file });

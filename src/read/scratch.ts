@@ -36,6 +36,11 @@ export async function withTemporary<Result>(path: string, use: () => Promise<Res
   }
 }
 
+/** While this holds, Ctrl-C waits for the event loop, so long work must give that a turn. */
+export function catchesSignals(): boolean {
+  return temporaryPaths.size > 0;
+}
+
 export function withScratchFolder<Result>(use: (folder: string) => Promise<Result>): Promise<Result> {
   const folder = mkdtempSync(join(tmpdir(), "reward-audit-"));
   return withTemporary(folder, () => use(folder));

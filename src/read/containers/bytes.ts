@@ -1,5 +1,7 @@
 import { closeSync, openSync, readSync } from "node:fs";
+import { setImmediate } from "node:timers/promises";
 import type { ByteSource } from "../json/reader.js";
+import { catchesSignals } from "../scratch.js";
 
 export const CHUNK_BYTES = 256 * 1024;
 
@@ -54,7 +56,9 @@ export function fileBytes(path: string, range?: readonly [number, number]): Byte
     position += count;
     return count;
   };
-  return new Bytes({ read }, () => closeSync(descriptor));
+  const readInTurn = (target: Uint8Array): number | Promise<number> =>
+    catchesSignals() ? setImmediate().then(() => read(target)) : read(target);
+  return new Bytes({ read: readInTurn }, () => closeSync(descriptor));
 }
 
 export function streamBytes(stream: AsyncIterable<Uint8Array>, close: () => void = () => {}): Bytes {

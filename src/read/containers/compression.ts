@@ -21,12 +21,28 @@ export async function* gunzip(chunks: Chunks): Chunks {
 // Four bytes of zstd can stand for 128 KiB, so small pushes are what bounds the memory.
 const ZSTD_PUSH_BYTES = 1024;
 
+const LARGEST_WINDOW = 128 * 2 ** 20;
+
+/** The decoder would set aside, and copy for each block, whatever the frame asks for. zstd itself has this limit. */
+function refuseLargeWindow(start: Uint8Array): void {
+  const [magic, , , , flags = 0, window = 0] = start;
+  const statesWindow = magic === 0x28 && (flags & 0x20) === 0;
+  if (statesWindow && 2 ** (10 + (window >> 3)) > LARGEST_WINDOW) {
+    throw new AuditError(
+      "this zstd file is damaged, or needs a window over 128 MiB. Unpack it with `zstd -d --long=31`.",
+    );
+  }
+}
+
 export async function* unzstd(chunks: Chunks): Chunks {
   const { Decompress } = await import("fzstd");
   const blocks: Uint8Array[] = [];
   const decoder = new Decompress((block) => blocks.push(block));
+  let isFirst = true;
   try {
     for await (const chunk of chunks) {
+      if (isFirst) refuseLargeWindow(chunk);
+      isFirst = false;
       for (let start = 0; start < chunk.length; start += ZSTD_PUSH_BYTES) {
         decoder.push(chunk.subarray(start, start + ZSTD_PUSH_BYTES));
         if (blocks.length > 0) yield* blocks.splice(0);
