@@ -42,7 +42,7 @@ export class SourceDocument {
     };
     const [problem] = document.errors;
     if (problem) refuse(problem.message, problem.pos[0]);
-    refuseRepeatedKeys(document, refuse);
+    refuseRepeatsAndLoops(document, refuse);
     try {
       return new SourceDocument(file, document.toJS({ maxAliasCount: MOST_ALIASES }), (path) =>
         lineAt(offsetOf(document, path)),
@@ -117,8 +117,12 @@ function describeIssue(issue: z.core.$ZodRawIssue): string {
   return "of another kind";
 }
 
-function refuseRepeatedKeys(document: Document, refuse: (cause: string, offset?: number) => never): void {
+function refuseRepeatsAndLoops(document: Document, refuse: (cause: string, offset?: number) => never): void {
   visit(document, {
+    Alias(_key, { source, range }, above) {
+      if (above.some((node) => (isMap(node) || isSeq(node)) && node.anchor === source))
+        refuse(`the alias *${source} stands inside what it names`, range?.[0]);
+    },
     Map(_key, map) {
       const seen = new Set<unknown>();
       for (const { key } of map.items) {
