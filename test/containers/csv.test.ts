@@ -1,0 +1,74 @@
+import { expect, test } from "vitest";
+import { refusal, rows, useScratchFolder, write } from "../cli.js";
+import { checks, column, figures, rewards } from "../formats/support.js";
+
+useScratchFolder();
+
+test.each([
+  ["a BOM, CRLF and padded headers", "\ufeff Task , SUCCESS , Reward \r\nt,TRUE,0.25\r\nt,FALSE,0.75\r\n"],
+  ["bare CR", "task,success,reward\rt,yes,0.25\rt,no,0.75\r"],
+  ["semicolons and decimal commas", "task;success;reward\nt;pass;0,25\n;;\nt;fail;0,75"],
+  ["quoted decimal commas", 'task,success,reward\nt,1,"0,25"\nt,0,"0,75"\n'],
+  ["a title and empty rows", "Reward log,,\nExported today\n\n,,\ntask,success,reward\n\nt,1,0.25\nt,0,0.75\n,,\n"],
+  ["a separator hint", "sep=;\ntask;success;reward\nt;1;0.25\nt;0;0.75\n"],
+  ["an index column and empty columns", ",task,success,reward,,\n0,t,1.0,0.25,,\n1,t,0.0,0.75,,\n"],
+  ["percentages", "task,success,reward\nt,1,25%\nt,0,75 %\n"],
+  ["two files joined", "task,success,reward\nt,1,0.25\ntask,success,reward\nt,0,0.75\n"],
+  ["a row of totals", "task,success,reward\nt,1,0.25\nt,0,0.75\nTotal,,1\n"],
+  ["a task called Total", "task,success,reward\nTotal,1,0.25\nTotal,false,0.75\n"],
+  ["one accent written in two ways", "task,success,reward\ncaf\u00e9 menu,1,0.25\ncafe\u0301\u00a0menu,0,0.75\n"],
+  ["a repeated column that nothing reads", "task,note,note,success,reward\nt,a,b,1,0.25\nt,a,b,0,0.75\n"],
+])("a table with %s", async (_, text) => {
+  write("log.csv", text);
+  expect(await figures("log.csv --spec logged")).toMatchObject({
+    records: 2,
+    inversions: 1,
+    failure_reward_mass: 0.75,
+  });
+});
+
+test.each([
+  [";", ["1.200", "0,5"], [1200, 0.5]],
+  [";", ["1.200", "0.5"], [1.2, 0.5]],
+  [";", ["1,200", "2"], [1.2, 2]],
+  [";", ["1.234,5", "1 234,5", "\u22121,5"], [1234.5, 1234.5, -1.5]],
+  [",", ["1,200", "0.5"], [1200, 0.5]],
+  [",", ["1,234.5", "1\u00a0200", "1,234,567", "1.200", "1e-2"], [1234.5, 1200, 1234567, 1.2, 0.01]],
+  ["\t", ["1,125", "0,5"], [1.125, 0.5]],
+  [",", ["1", "", "N/A", "NaN", "inf"], [1, null, null, null, null]],
+])("between %j, %j are %j", async (delimiter, cells, numbers) => {
+  write("log.csv", `task${delimiter}reward\n${cells.map((cell) => `t${delimiter}"${cell}"\n`).join("")}`);
+  expect(await rewards("log.csv --spec logged")).toEqual(numbers);
+});
+
+test("labels stay text, dotted headers are paths, and a cell may hold JSON", async () => {
+  const cell = JSON.stringify(checks(1, 3)).replaceAll('"', '""');
+  write("log.csv", `task,success,Rewards.Format,rewards.exact,checks\n007,0,0.5,1,"${cell}"\n7,0,0.25,0,\n`);
+  expect(await column("log.csv --spec logged", "task")).toEqual(["007", "7"]);
+  expect((await rows("log.csv --spec rubric"))[0].components).toEqual({ format: 0.5, exact: 1 });
+  expect(await rewards("log.csv --spec pass_fraction")).toEqual([0.25, 0]);
+});
+
+test("a long table with bare CR is read to its end", async () => {
+  write("log.csv", `task,reward\r${`${"t".repeat(100)},1\r`.repeat(3000)}`);
+  expect((await figures("log.csv --spec logged")).rollouts).toBe(3000);
+});
+
+test.each([
+  ["a number that could be either", 'task,reward\nt,"1,200"\n', 'log.csv:2: reward is "1,200"'],
+  ["a spreadsheet's error", 'task,reward\n"two\nlines",1\nt,#DIV/0!\n', 'log.csv:4: reward is "#DIV/0!"'],
+  ["an unquoted decimal comma", "task,reward\nt,0,25\n", "log.csv:2: cannot be read: the row has 3 cells"],
+  ["a short row", "task,success,reward\nt,1\nt,1,1\n", "log.csv:2: cannot be read: the row has 2 cells"],
+  ["an open quote", 'task,reward\nt,1\n"t,1\nt,1\n', "log.csv:3: cannot be read: a quote is never closed"],
+  ["two reward columns", "task,reward,Reward\nt,1,2\n", 'two columns are headed "reward"'],
+  ["no header", "t,true,1\n", "needs a header row"],
+  ["Windows-1252", Buffer.from("task,reward\ncafé,1\n", "latin1"), "log.csv:2: the text is not UTF-8"],
+])("%s is refused", async (_, content, message) => {
+  write("log.csv", content);
+  expect(await refusal("score log.csv --spec logged")).toContain(message);
+});
+
+test("a torn last row is counted", async () => {
+  write("log.csv", "task,success,reward\nt,1,1\nt,0");
+  expect(await figures("log.csv --spec logged")).toMatchObject({ rollouts: 1, malformed: 1 });
+});

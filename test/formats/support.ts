@@ -1,0 +1,32 @@
+import { json, rows } from "../cli.js";
+
+/** `passed` passing checks, then `failed` failing ones. */
+export const checks = (passed, failed = 0) =>
+  Array.from({ length: passed + failed }, (_, index) => ({
+    name: `check_${index}`,
+    status: index < passed ? "passed" : "failed",
+  }));
+
+export const report = (tests) => ({ results: { tests } });
+
+export const chat = (...replies) => replies.map((content) => ({ role: "assistant", content }));
+
+export const specOf = (...components) => ({ name: "test", components });
+
+/** Pays one for each tool call. */
+export const CALL_COUNTER = specOf({ type: "tool_cost", params: { per_call: -1 } });
+
+export const column = async (line, key) => (await rows(line)).map((row) => row[key]);
+
+export const rewards = (line) => column(line, "reward");
+
+/** The counts of the input and the metrics, in one object. */
+export async function figures(line, options = {}) {
+  const { input, metrics, reports } = await json(`score ${line}`, 0, options);
+  return { ...input, ...metrics, reports, format: input.formats.map(({ name }) => name).join() };
+}
+
+export function harborTrial(task, name, reward, rest = {}) {
+  const verifier_result = reward === null ? null : { rewards: typeof reward === "object" ? reward : { reward } };
+  return { trial_name: `${task}__${name}`, task_name: task, verifier_result, ...rest };
+}
