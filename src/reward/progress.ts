@@ -151,20 +151,23 @@ export class ProgressReader {
 
   progressOf({ record, report, task, family }: Rollout, turns: readonly JsonObject[]): Progress | undefined {
     const scorer = this.specific.get(task) ?? this.specific.get(family) ?? this.general;
-    const logged =
-      carriedForward(turns, (turn) => shareIn(turn.potential, "potential")) ??
-      atLastTurn(turns, shareIn(record.potential, "potential"));
+    const loggedByTurn = carriedForward(turns, (turn) => shareIn(turn.potential, "potential"));
+    const logged = loggedByTurn ?? atLastTurn(turns, shareIn(record.potential, "potential"));
     const ofScores = (scores: unknown): number | undefined => (isAbsent(scores) ? undefined : scorer?.ofScores(scores));
     const initial = ofScores(record.initial_scores) ?? 0;
     const ofChecks = report.tests.length > 0 ? scorer?.ofChecks(report.tests, this.seen) : undefined;
     // The scorer keeps the scores it saw last, and each of these runs only if the one before had none.
-    const scored =
-      carriedForward(turns, (turn) => ofScores(turn.scores)) ?? atLastTurn(turns, ofScores(record.scores) ?? ofChecks);
+    const scoredByTurn = carriedForward(turns, (turn) => ofScores(turn.scores));
+    const scored = scoredByTurn ?? atLastTurn(turns, ofScores(record.scores) ?? ofChecks);
     const potentials = scored ?? logged;
     if (!potentials) return undefined;
     this.seen.add(SEEN_POTENTIAL);
     const isProbe = truthIn(record.probe, "probe") === true;
-    const differs = (value: number, index: number): boolean => Math.abs(value - potentials[index]!) > 1e-6;
+    // A value that was only filled in or carried forward contradicts nothing.
+    const isKnownToBoth = (index: number): boolean =>
+      loggedByTurn && scoredByTurn ? !isAbsent(turns[index]!.potential) : index === potentials.length - 1;
+    const differs = (value: number, index: number): boolean =>
+      Math.abs(value - potentials[index]!) > 1e-6 && isKnownToBoth(index);
     return {
       potentials,
       isUnanchored: initial > TOLERANCE || (isProbe && potentials.some((value) => value > TOLERANCE)),
