@@ -59,11 +59,10 @@ function valuesOn(
   component: Component,
   params: JsonObject,
   record: JsonObject,
-  derived: object = DERIVED,
+  others: object = structuredClone(DERIVED),
 ): ComponentValue[] {
   const turns = component.cadence === "turn" ? objectsIn(record.turns) : [];
-
-  const context = { ...emptyContext(params), ...derived, record, group: [record] };
+  const context = { ...emptyContext(params), record, group: [record], ...others };
   return (turns.length > 0 ? turns : [{}]).map((turn, index) => component.compute({ ...context, turn, index }));
 }
 
@@ -89,11 +88,14 @@ function problemsOn(
     const isDeclared = declared.some((own) => `${own}.`.startsWith(`${path}.`) || path.startsWith(`${own}.`));
     if (!isDeclared) problems.push(`reads "${path}", which is not in its \`reads\`, so readers may skip it`);
   };
-  const [record, ownParams] = structuredClone([given, params]);
+  const [record, ownParams, derived] = structuredClone([given, params, DERIVED]);
+  const watchedRecord = watched(record, "", onRead);
+  const group = [watchedRecord];
   try {
-    const values = valuesOn(component, ownParams, watched(record, "", onRead));
-    if (!isDeepStrictEqual([record, ownParams], [given, params]))
-      problems.push("changes the record or the params that it is given");
+    const values = valuesOn(component, ownParams, watchedRecord, { ...derived, group });
+    const isSameGroup = group.length === 1 && group[0] === watchedRecord;
+    if (!isSameGroup || !isDeepStrictEqual([record, ownParams, derived], [given, params, DERIVED]))
+      problems.push("changes the record, the params or another input that it is given");
     for (let repeat = 0; repeat < REPEATS; repeat++) {
       const again = valuesOn(component, structuredClone(params), structuredClone(given));
       if (!isDeepStrictEqual(again, values)) problems.push("is not deterministic: one record gave two values");

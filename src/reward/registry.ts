@@ -4,7 +4,7 @@ import { pathToFileURL } from "node:url";
 import { AuditError, messageOf } from "../rollout/errors.js";
 import { valueAt } from "../rollout/paths.js";
 import { isAbsent, isObject, type JsonObject } from "../rollout/values.js";
-import { type Component, type ComponentContext, type ComponentValue, readsOf } from "./component.js";
+import { type Component, type ComponentContext, readsOf } from "./component.js";
 import { BUILT_IN_COMPONENTS } from "./components/index.js";
 
 export type Registry = ReadonlyMap<string, Component>;
@@ -74,12 +74,23 @@ function guarded(component: Component, file: string): Component {
         : path.startsWith("turns.") && isIn(record, "turns");
     return reads.length === 0 || reads.some((path) => isIn(record, path) || inTurns(path));
   };
-  const compute = (context: ComponentContext): ComponentValue => {
-    try {
-      return hasInput(context) ? component.compute(context) : undefined;
-    } catch (error) {
-      throw new AuditError(`the component "${component.name}" threw: ${messageOf(error)}. Correct it in ${file}.`);
-    }
+  const caught =
+    <Args extends unknown[], Result>(call: (...args: Args) => Result) =>
+    (...args: Args): Result => {
+      try {
+        return call.apply(component, args);
+      } catch (error) {
+        throw new AuditError(`the component "${component.name}" threw: ${messageOf(error)}. Correct it in ${file}.`);
+      }
+    };
+  const methods = Object.entries(component).flatMap(([key, value]) =>
+    typeof value === "function" ? [[key, caught(value)]] : [],
+  );
+  return {
+    ...component,
+    ...Object.fromEntries(methods),
+    clip: component.clip ?? null,
+    defaultWeight: component.defaultWeight ?? 1,
+    compute: caught((context: ComponentContext) => (hasInput(context) ? component.compute(context) : undefined)),
   };
-  return { ...component, clip: component.clip ?? null, defaultWeight: component.defaultWeight ?? 1, compute };
 }
