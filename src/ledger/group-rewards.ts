@@ -11,6 +11,7 @@ import type { Scores, TermColumns } from "./scores.js";
 
 /** Pays the components of the group cadence, now that the groups are known. Unscored rollouts take no part. */
 export function payGroupComponents(rows: Rows, groups: Groups, scores: Scores, registry: Registry): void {
+  const unpaid: number[] = [];
   for (const term of scores.terms.filter(({ component }) => component.cadence === "group")) {
     const { component } = term;
     const { compute } = registry.get(component.type)!;
@@ -28,11 +29,20 @@ export function payGroupComponents(rows: Rows, groups: Groups, scores: Scores, r
           context.record = context.group[index]!;
           const value = compute(context);
           if (!isAbsent(value)) book(scores, term, row, typeof value === "number" ? value : asBit(value, component));
+          else unpaid.push(row);
         } catch (error) {
           throw located(error, rows.placeOf(row));
         }
       });
     }
+  }
+  for (const row of unpaid) {
+    const pays = ({ component: { type, params }, weight, isRead }: TermColumns): boolean => {
+      const context = { ...emptyContext(params), record: { success: rows.successOf(row) } };
+      return weight !== 0 && (isRead[row] === 1 || registry.get(type)!.standIn?.(context) !== undefined);
+    };
+    if (scores.isScored(row) && !scores.terms.some(pays))
+      scores.marks[row]! |= 1 + UNSCORED_REASONS.indexOf("no input");
   }
 }
 

@@ -18,6 +18,13 @@ export interface TermColumns {
   readonly raw: Float64Array;
 }
 
+/** For a term that never had a value, only the spec says what it weighs. */
+function statedWeight({ name, weight, params }: SpecComponent, term: string): number {
+  const key = term.startsWith(`${name}.`) ? term.slice(name.length + 1) : term;
+  const own = term === name ? undefined : Object.getOwnPropertyDescriptor(params.weights ?? {}, key)?.value;
+  return weight * (own ?? 1);
+}
+
 /** What one spec made of every row. */
 export class Scores {
   readonly spec: Spec;
@@ -79,9 +86,10 @@ export class Scores {
       ...named.sort(compareText),
     ];
     return names.map((name) => {
+      const stated = statedWeight(component, name);
       const { leastWeight, mostWeight } = wasPaid(name)
         ? terms.get(name)!
-        : { leastWeight: component.weight, mostWeight: component.weight };
+        : { leastWeight: stated, mostWeight: stated };
       // A group component is paid later, so its columns must be its own.
       const numbers = (kind: string): Float64Array =>
         component.cadence === "group"
