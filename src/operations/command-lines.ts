@@ -1,4 +1,5 @@
 import type { Commands } from "../audit/findings/finding.js";
+import { BUILT_IN_SPECS } from "../reward/specs/index.js";
 import type { AuditOptions } from "./options.js";
 
 // A shell may have expanded a glob into thousands of names.
@@ -31,13 +32,16 @@ export function commandsFor(options: AuditOptions): Commands {
     ...flag("hygiene", ...(options.hygiene ?? [])),
     ...flag("hygiene-tag", ...(options.hygieneTags ?? [])),
   ];
-  const rewarding = [
+  const spec = [
     ...flag("spec", typeof options.spec === "string" ? options.spec : JSON.stringify(options.spec)),
+    ...flag("plugin", ...(options.plugins ?? [])),
+  ];
+  const rewarding = [
+    ...spec,
     ...flag("divisors", options.divisors),
     ...flag("contract", options.contract),
     ...flag("weight", ...assignments(options.weights)),
     ...flag("weights", options.weightsFile),
-    ...flag("plugin", ...(options.plugins ?? [])),
     ...flag("advantage", options.advantage),
     ...flag("threshold", options.threshold),
   ];
@@ -46,5 +50,8 @@ export function commandsFor(options: AuditOptions): Commands {
   return {
     withSpec: (command, ...args) => line(command, [...reading, ...rewarding, ...args]),
     withoutSpec: (command, ...args) => line(command, [...reading, ...args]),
+    // A divisor counts scenario checks, so it depends on the spec's hygiene list. No built-in spec has one.
+    calibrate: (...args) =>
+      line("calibrate", [...reading, ...(BUILT_IN_SPECS.has(String(options.spec)) ? [] : spec), ...args]),
   };
 }

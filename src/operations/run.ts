@@ -2,6 +2,7 @@ import { audit } from "../audit/audit.js";
 import type { Report } from "../audit/report.js";
 import { fillLedger, type Ledger } from "../ledger/ledger.js";
 import type { Detail } from "../ledger/marks.js";
+import type { Scores } from "../ledger/scores.js";
 import { Workers } from "../ledger/threads.js";
 import { fileBytes, streamBytes } from "../read/containers/bytes.js";
 import { withCopy } from "../read/containers/open.js";
@@ -90,5 +91,14 @@ export async function withRereadableSources<Result>(
 export function reportOf(run: Run, index: number, options: AuditOptions, perTask = false): Report {
   const scores = run.scores[index]!;
   const { successDominates } = boundsOf(scores.spec, run.registry);
-  return audit(run, scores, { ...auditSettings(options), perTask, successDominates, commands: commandsFor(options) });
+  const commands = commandsFor({ ...options, weights: weightsTaken(scores, options) });
+  return audit(run, scores, { ...auditSettings(options), perTask, successDominates, commands });
+}
+
+/** Of several specs, each takes only some of the weights, and alone it would refuse the others. */
+function weightsTaken({ spec, terms }: Scores, { weights = {} }: AuditOptions): Record<string, number> {
+  const names = new Set([...spec.components, ...terms].map(({ name }) => name));
+  const isTaken = (name: string): boolean =>
+    names.has(name) || spec.components.some((owner) => names.has(`${owner.name}.${name}`));
+  return Object.fromEntries(Object.entries(weights).filter(([name]) => isTaken(name)));
 }

@@ -32,7 +32,7 @@ export const fallbackDivisor: Finder = (evidence) => {
     severity: successDominates && divisors ? "info" : "warning",
     title: `${counted(count, "rollout")} got the fallback divisor ${plain(divisors?.fallback ?? FALLBACK_DIVISOR)}: ${cause}.`,
     advice: `A divisor far above a task's number of checks makes any reward look harmless. ${exists ? "Calibrate a" : "List task,family in families.csv, calibrate a"} lookup, and pass it with --divisors.`,
-    next: commands.withoutSpec("calibrate", ...families, "--out", divisors ? "new-divisors.yaml" : "divisors.yaml"),
+    next: commands.calibrate(...families, "--out", divisors ? "new-divisors.yaml" : "divisors.yaml"),
     examples,
   };
 };
@@ -67,6 +67,6 @@ export const staleDivisor: Finder = ({ scores, figures, commands }) => {
     severity: "warning",
     title: `${counted(stale.length, "divisor is", "divisors are")} far from this run's own quantile: ${listed(shown, 3)}.`,
     advice: "The tests may have changed since the lookup was frozen. Calibrate again between training runs.",
-    next: commands.withoutSpec("calibrate", "--out", "new-divisors.yaml"),
+    next: commands.calibrate("--out", "new-divisors.yaml"),
   };
 };

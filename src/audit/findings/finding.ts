@@ -68,4 +68,5 @@ export interface Commands {
   /** With the same spec too. */
   withSpec(command: string, ...args: string[]): string;
   withoutSpec(command: string, ...args: string[]): string;
+  calibrate(...args: string[]): string;
 }
