@@ -34,7 +34,31 @@ interface Margin {
   readonly slope: number;
 }
 
+/** What one `--weight` multiplies. */
+type Lever = Pick<TermColumns, "name" | "weight" | "value" | "contribution">;
+
 const FLAT_SLOPE = 1e-12;
+
+export function leversOf({ spec, terms }: Scores): Lever[] {
+  return spec.components.flatMap((component): Lever[] => {
+    const { name, weight, clip } = component;
+    const own = terms.filter((term) => term.component === component);
+    if (weight === 0 || own.every((term) => term.name === name)) return own;
+    // Under a clip on their sum, or beside a logged total, terms move the reward linearly only all together.
+    if (clip.some(Number.isFinite) || own.some((term) => term.name === name)) {
+      const contribution = own[0]!.contribution.map((_, row) =>
+        own.reduce((sum, term) => sum + term.contribution[row]!, 0),
+      );
+      return [{ name, weight, contribution, value: contribution.map((amount) => amount / weight) }];
+    }
+    // A term's weight is multiplied by its component's.
+    return own.map((term) => ({
+      ...term,
+      weight: term.weight && term.weight / weight,
+      value: weight === 1 ? term.value : term.value.map((amount) => amount * weight),
+    }));
+  });
+}
 
 export function contestsOf({ rows, groups }: Ledger, scores: Scores): Contests {
   const contests: Pick<Contests, "rows" | "ends"> = { rows: [], ends: [] };
@@ -60,7 +84,7 @@ export function contestsOf({ rows, groups }: Ledger, scores: Scores): Contests {
  * The smallest margin is concave and piecewise linear in the weight, so each end of the safe range is found exactly
  * by Newton's method: go to where the worst pair ties, and repeat. No pair is ever listed.
  */
-export function tuneTerm({ rows }: Ledger, { reward }: Scores, term: TermColumns, contests: Contests): TunedComponent {
+export function tuneTerm({ rows }: Ledger, { reward }: Scores, term: Lever, contests: Contests): TunedComponent {
   const { value, contribution } = term;
   /** The pair with the least `ofBase` × base + `ofSlope` × slope. */
   const worstPair = (ofBase: number, ofSlope: number): Margin => {

@@ -1,4 +1,4 @@
-import { contestsOf, type Tuning, tuneTerm } from "../audit/tune.js";
+import { contestsOf, leversOf, type Tuning, tuneTerm } from "../audit/tune.js";
 import type { AuditOptions } from "./options.js";
 import { readRun, reportOf } from "./run.js";
 
@@ -16,7 +16,7 @@ export async function tune(options: AuditOptions): Promise<Tuning> {
     schema_version: 1,
     spec: { name: scores.spec.name, hash: scores.spec.hash },
     pairs: contests.pairs,
-    components: contests.pairs === 0 ? [] : scores.terms.map((term) => tuneTerm(run, scores, term, contests)),
+    components: contests.pairs === 0 ? [] : leversOf(scores).map((term) => tuneTerm(run, scores, term, contests)),
     warnings: doubts.map(({ title, advice }) => `${title} ${advice}`),
   };
 }
