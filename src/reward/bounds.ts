@@ -68,7 +68,9 @@ export function boundsOf(spec: Spec, registry: Registry, turns = Infinity): Boun
   const failure = outcomeBounds(spec, registry, false, turns);
   const gap = success.reward.low - failure.reward.high;
   const isNeverClosed = Boolean(success.reward.lowOpen || failure.reward.highOpen);
-  return { success, failure, successDominates: gap > TOLERANCE || (gap >= -GATE_NOISE && isNeverClosed) };
+  // Under weights so small that all rewards count as equal, an open end separates nothing.
+  const isOnlyTouching = gap >= -GATE_NOISE && isNeverClosed && success.reward.high - failure.reward.low > TOLERANCE;
+  return { success, failure, successDominates: gap > TOLERANCE || isOnlyTouching };
 }
 
 export function failuresStayBelow({ failure: { reward } }: Bounds, threshold: number): boolean {
