@@ -107,13 +107,29 @@ export function bestFailures(evidence: Evidence, { items }: Worst): Example[] {
   });
 }
 
+/** Many logs number their rollouts anew in every group. */
+function isIdUnique({ ledger: { rows } }: Evidence, { id, line }: Example): boolean {
+  const { numbers, texts, exists } = rows.id;
+  if (!exists) return true;
+  let own = 0;
+  while (rows.lineOf(own) !== line || rows.idOf(own) !== id) own++;
+  if (numbers[own] === 0) return true;
+  const hash = texts.hashes[numbers[own]!];
+  let count = 0;
+  for (let row = 0; row < rows.count; row++) {
+    if (texts.hashes[numbers[row]!] === hash && !rows.has(row, Fact.Duplicate) && rows.idOf(row) === id) count++;
+  }
+  return count === 1;
+}
+
 /** The command that explains the first example. */
-export function explainFirst({ commands, ledger }: Evidence, [example]: Example[]): string | undefined {
+export function explainFirst(evidence: Evidence, [example]: Example[]): string | undefined {
   if (!example) return undefined;
+  const { commands, ledger } = evidence;
   const { id, file, line } = example;
   const isPath = ledger.notes.files.has("harbor") && file.endsWith("result.json") && ledger.rows.run.texts.count <= 2;
-  // A short id tends to repeat from group to group, and one with odd characters is better not pasted.
-  const isHandy = /^[\w./:@#+=-]{8,100}$/.test(id) && !id.startsWith("-");
+  // A short id says little, and one with odd characters is better not pasted.
+  const isHandy = /^[\w./:@#+=-]{8,100}$/.test(id) && !id.startsWith("-") && isIdUnique(evidence, example);
   return commands.withSpec(
     "explain",
     "--id",
