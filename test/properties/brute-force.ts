@@ -12,7 +12,7 @@ const positive = (values) => sum(values.map((value) => Math.max(0, value)));
 
 export const isFlat = (members) => members.every((a) => members.every((b) => Math.abs(a.r - b.r) <= EQUAL));
 
-export function partition(rollouts, keyOf) {
+function partition(rollouts, keyOf) {
   const keys = rollouts.map(keyOf);
   return [...new Set(keys)].map((key) => rollouts.filter((_, index) => keys[index] === key));
 }
