@@ -128,11 +128,14 @@ export function fitWeights({ rows, groups, notes }: Ledger): Fit {
     rows.loggedReward,
   );
   const full = regression.solve(regression.usable);
-  const isExact = regression.maxResidual(regression.usable, full.weights) <= EXACT;
+  // Rewards logged as 32-bit floats are only good to about seven digits.
+  const tolerance = EXACT * usable.reduce((most, row) => Math.max(most, Math.abs(rows.loggedReward[row]!)), 1);
+  const isExact = regression.maxResidual(regression.usable, full.weights) <= tolerance;
   const terms = fewestTerms(regression, (subset) => {
     const { weights, error } = regression.solve(subset);
     return (
-      error <= full.error * (1 + NEGLIGIBLE) + 1e-10 && (!isExact || regression.maxResidual(subset, weights) <= EXACT)
+      error <= full.error * (1 + NEGLIGIBLE) + 1e-10 &&
+      (!isExact || regression.maxResidual(subset, weights) <= tolerance)
     );
   });
   const { weights: precise } = regression.solve(terms);

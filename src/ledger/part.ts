@@ -22,7 +22,7 @@ export interface Job {
 }
 
 /** The rows that the sources from `unit` up to `next` gave. A range stands alone, with its number of lines. */
-export interface Unit {
+interface Unit {
   readonly unit: number;
   readonly next: number;
   readonly from: number;

@@ -84,6 +84,10 @@ export class Rows {
     return REPORT_STATES[(this.facts[row]! & Fact.ReportState) >> REPORT_STATE_SHIFT]!;
   }
 
+  get fileCount(): number {
+    return this.file.texts.count - 1;
+  }
+
   lineOf(row: number): number {
     return this.line[row]!;
   }

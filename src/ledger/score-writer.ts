@@ -18,7 +18,7 @@ export interface Origin {
   isEchoed: boolean;
 }
 
-export interface TermNote {
+interface TermNote {
   readonly component: string;
   leastWeight: number;
   mostWeight: number;

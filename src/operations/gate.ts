@@ -12,7 +12,7 @@ import { commandsFor } from "./command-lines.js";
 import type { AuditOptions } from "./options.js";
 import { readRun, reportOf } from "./run.js";
 
-export type MetricLimits = { readonly [Name in MetricName]?: number };
+type MetricLimits = { readonly [Name in MetricName]?: number };
 
 export interface GateOptions extends AuditOptions {
   readonly max?: MetricLimits | undefined;

@@ -1,4 +1,5 @@
 import type { Ledger } from "../ledger/ledger.js";
+import { Fact } from "../ledger/marks.js";
 import type { Scores } from "../ledger/scores.js";
 import type { ReadNotes } from "../read/notes.js";
 import type { ReadSettings } from "../read/settings.js";
@@ -63,6 +64,7 @@ function adviceFor({ notes, rows }: Ledger, scores: Scores): string {
     return `The CTRF report ${rows.placeOf(0).file} is cut short or is not valid JSON. Write it again.`;
   if (reason === "unknown outcome")
     return "No outcome is known: name the gate with --success, or see the candidates with --spec logged.";
+  if (rows.has(0, Fact.ReportState)) return "This log has checks: try --spec pass_fraction or spr.";
   if (notes.files.has("verifiers"))
     return "verifiers saves no weights: use --spec logged, or recover them with `spec fit`.";
   return notes.files.has("native")

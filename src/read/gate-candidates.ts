@@ -7,7 +7,7 @@ export interface GateCandidate {
   readonly pass_rate: number;
 }
 
-export interface FieldTally {
+interface FieldTally {
   ones: number;
   zeros: number;
   others: number;

@@ -3,7 +3,7 @@ import { fields, type Selection } from "../rollout/selection.js";
 import { digested, isAbsent, isObject, type JsonObject, numberIn, objectsIn } from "../rollout/values.js";
 
 /** Fields of ours that a transcript stands in for. */
-export const DERIVED_FIELDS = ["tool_calls", "length", "response"] as const;
+const DERIVED_FIELDS = ["tool_calls", "length", "response"] as const;
 
 /** Keys that hold transcripts in most tools' logs. */
 export const TRANSCRIPT_KEYS = ["messages", "prompt", "completion", "transcript", "trajectory", "conversation"];

@@ -15,7 +15,7 @@ export interface Section {
   readonly figures: Figure[];
 }
 
-export const NOT_AVAILABLE = "n/a";
+const NOT_AVAILABLE = "n/a";
 
 export function orNone(value: number | null | undefined, show: (value: number) => string): string {
   return value === null || value === undefined ? NOT_AVAILABLE : show(value);

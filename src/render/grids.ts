@@ -130,7 +130,7 @@ export function ruleName(rule: Rule): string {
   return `${rule.metric} ${rule.kind === "min" ? "≥" : rule.kind === "max_increase" ? "rises ≤" : "≤"} ${ruleNumber(rule, rule.limit)}`;
 }
 
-export function ruleValue(rule: Rule): string {
+function ruleValue(rule: Rule): string {
   return rule.limit === null ? "" : ruleNumber(rule, rule.value);
 }
 

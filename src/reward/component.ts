@@ -5,7 +5,7 @@ import type { JsonObject } from "../rollout/values.js";
 export type Cadence = "turn" | "terminal" | "group";
 
 /** Null leaves a side open. */
-export type Clip = readonly [low: number | null, high: number | null];
+type Clip = readonly [low: number | null, high: number | null];
 
 /** Ends may be infinite. An open end is approached and never reached. */
 export interface Range {

@@ -2,7 +2,7 @@ import { TOLERANCE } from "../rollout/values.js";
 import type { Bounds, OutcomeBounds } from "./bounds.js";
 import { GATE_NOISE, inGateOrder, type Spec } from "./spec.js";
 
-export interface Witness {
+interface Witness {
   readonly reward: number;
   /** Name to contribution. */
   readonly components: Record<string, number>;

@@ -1,3 +1,4 @@
+import { basename } from "node:path";
 import { rowsOf } from "../../ledger/groups.js";
 import type { Ledger } from "../../ledger/ledger.js";
 import { Fact, Mark } from "../../ledger/marks.js";
@@ -25,10 +26,14 @@ export interface Evidence extends AuditSettings {
   readonly commands: Commands;
 }
 
-export type Draft = Omit<Finding, "message" | "examples"> & { readonly examples?: Example[] };
+export interface FoundExample extends Example {
+  readonly row: number;
+}
+
+export type Draft = Omit<Finding, "message" | "examples"> & { readonly examples?: FoundExample[] };
 export type Finder = (evidence: Evidence) => Draft | undefined;
 
-export function exampleAt({ ledger: { rows }, scores, builder }: Evidence, row: number, note?: string): Example {
+export function exampleAt({ ledger: { rows }, scores, builder }: Evidence, row: number, note?: string): FoundExample {
   const { checks } = builder.detailAt(row);
   const parts = [
     checks && `${checks.passed} of ${checks.ran} checks`,
@@ -38,6 +43,7 @@ export function exampleAt({ ledger: { rows }, scores, builder }: Evidence, row: 
   ];
   const task = labelAt(rows.task, row) || undefined;
   return {
+    row,
     id: rows.idOf(row),
     ...rows.placeOf(row),
     task,
@@ -49,7 +55,7 @@ export function exampleAt({ ledger: { rows }, scores, builder }: Evidence, row: 
 export interface Search {
   readonly count: number;
   readonly rows: readonly number[];
-  readonly examples: Example[];
+  readonly examples: FoundExample[];
 }
 
 /** The scored rollouts that `holds` picks, worst first: by default, those paid most. */
@@ -93,7 +99,7 @@ export function bestOf({ scores: { reward } }: Evidence, rows: Int32Array): numb
 }
 
 /** The best failure of each of the groups, beside its worst success. */
-export function bestFailures(evidence: Evidence, { items }: Worst): Example[] {
+export function bestFailures(evidence: Evidence, { items }: Worst): FoundExample[] {
   return items.map((group) => {
     const success = membersOf(evidence, group, Fact.Success).reduce(
       (least, row) => Math.min(least, evidence.scores.reward[row]!),
@@ -107,36 +113,29 @@ export function bestFailures(evidence: Evidence, { items }: Worst): Example[] {
   });
 }
 
-/** Many logs number their rollouts anew in every group. */
-function isIdUnique({ ledger: { rows } }: Evidence, { id, line }: Example): boolean {
-  const { numbers, texts, exists } = rows.id;
-  if (!exists) return true;
-  let own = 0;
-  while (rows.lineOf(own) !== line || rows.idOf(own) !== id) own++;
-  if (numbers[own] === 0) return true;
-  const hash = texts.hashes[numbers[own]!];
-  let count = 0;
-  for (let row = 0; row < rows.count; row++) {
-    if (texts.hashes[numbers[row]!] === hash && !rows.has(row, Fact.Duplicate) && rows.idOf(row) === id) count++;
+/** Ids can repeat from group to group, so a rollout goes by its place, unless it shares its line. */
+function argumentsFor(
+  { ledger: { rows, notes } }: Evidence,
+  { id, file, line, task, step, row }: FoundExample,
+): string[] {
+  if (notes.files.has("harbor") && file.endsWith("result.json")) {
+    return ["--id", rows.run.texts.count <= 2 ? id.slice(id.lastIndexOf("/") + 1) : id];
   }
-  return count === 1;
-}
-
-/** The command that explains the first example. */
-export function explainFirst(evidence: Evidence, [example]: Example[]): string | undefined {
-  if (!example) return undefined;
-  const { commands, ledger } = evidence;
-  const { id, file, line } = example;
-  const isPath = ledger.notes.files.has("harbor") && file.endsWith("result.json") && ledger.rows.run.texts.count <= 2;
-  // A short id says little, and one with odd characters is better not pasted.
-  const isHandy = /^[\w./:@#+=-]{8,100}$/.test(id) && !id.startsWith("-") && isIdUnique(evidence, example);
-  return commands.withSpec(
-    "explain",
+  const isBeside = (other: number): boolean => rows.lineOf(other) === line && rows.placeOf(other).file === file;
+  if (!isBeside(row - 1) && !isBeside(row + 1))
+    return ["--id", `${rows.fileCount === 1 ? basename(file) : file}:${line}`];
+  return [
     "--id",
-    isPath ? id.slice(id.lastIndexOf("/") + 1) : isHandy ? id : `${file}:${line}`,
-  );
+    id,
+    ...(task === undefined ? [] : ["--task", task]),
+    ...(step === undefined ? [] : ["--step", String(step)]),
+  ];
 }
 
-export function withExamples(evidence: Evidence, examples: Example[]): Pick<Draft, "examples" | "next"> {
-  return { examples, next: explainFirst(evidence, examples) };
+/** The examples, and the command that explains the first. */
+export function withExamples(evidence: Evidence, examples: FoundExample[]): Pick<Draft, "examples" | "next"> {
+  return {
+    examples,
+    next: examples[0] && evidence.commands.withSpec("explain", ...argumentsFor(evidence, examples[0])),
+  };
 }

@@ -62,7 +62,15 @@ export function findingsOf(evidence: Evidence): Finding[] {
   return FINDERS.flatMap((find) => find(evidence) ?? [])
     .map(({ code, severity, title, advice, next, examples = [] }): Finding => {
       const message = `${title} ${advice}${next ? ` Next: ${next}` : ""}`;
-      return { code, severity, message, title, advice, next, examples };
+      return {
+        code,
+        severity,
+        message,
+        title,
+        advice,
+        next,
+        examples: examples.map(({ row: _row, ...example }) => example),
+      };
     })
     .sort((a, b) => rank(a) - rank(b));
 }

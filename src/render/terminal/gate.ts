@@ -25,7 +25,10 @@ export function gateTable(raw: GateReport, options: TerminalOptions): string {
     ...nextCommand(next),
   ]);
   const unsaid = report.findings.filter(
-    ({ title, severity }) => severity !== "info" && !open.some(({ message }) => message?.includes(title)),
+    ({ code, title, severity }) =>
+      severity !== "info" &&
+      !rules.some(({ metric }) => metric === code) &&
+      !open.some(({ message }) => message?.includes(title)),
   );
   const note = baselineNote(report);
   return screen(

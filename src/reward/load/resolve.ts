@@ -17,7 +17,7 @@ import { type ContractDocument, type DivisorsDocument, type SpecDocument, specSc
 /** A built-in name, a file, YAML or JSON text, or the document itself. */
 export type SpecSource = string | SpecDocument;
 
-export type HygieneEntry = NonNullable<SpecDocument["hygiene"]>[number];
+type HygieneEntry = NonNullable<SpecDocument["hygiene"]>[number];
 
 /** What the flags change in a spec. */
 export interface SpecOverrides {

@@ -13,7 +13,8 @@ const node = z.strictObject({
 });
 
 const nodes = z.record(z.string(), node);
-const contractBody = { version, name: z.optional(z.string()), description: z.optional(z.string()) };
+const $schema = z.optional(z.string());
+const contractBody = { $schema, version, name: z.optional(z.string()), description: z.optional(z.string()) };
 
 export const contractSchema = z.strictObject({ ...contractBody, nodes });
 const contracts = z.record(z.string(), z.union([name, contractSchema], { error: "a contract or the path of one" }));
@@ -28,6 +29,7 @@ export const contractFileSchema = z.strictObject({
 export const divisorMapSchema = z.record(z.string(), positive);
 
 export const divisorsSchema = z.strictObject({
+  $schema,
   version,
   fallback: z.optional(positive),
   quantile: z.optional(z.number()),
@@ -36,7 +38,7 @@ export const divisorsSchema = z.strictObject({
   samples: z.optional(z.record(z.string(), z.number())),
 });
 
-export const hygieneEntrySchema = z.union(
+const hygieneEntrySchema = z.union(
   [name, z.strictObject({ task: z.optional(z.union([z.string(), z.number()])), name })],
   {
     error: "a glob, or {task, name}",
@@ -44,7 +46,7 @@ export const hygieneEntrySchema = z.union(
 );
 
 export const specSchema = z.strictObject({
-  $schema: z.optional(z.string()),
+  $schema,
   version,
   name: z.optional(name),
   description: z.optional(z.string()),
