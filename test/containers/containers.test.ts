@@ -1,5 +1,6 @@
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
+import { parquetWriteBuffer } from "hyparquet-writer";
 import { expect, test } from "vitest";
 import { jsonLines, refusal, useScratchFolder, write } from "../cli.js";
 import { checks, column, figures, harborTrial, report, rewards } from "../formats/support.js";
@@ -31,6 +32,31 @@ test("Parquet's large integers keep their digits, and its cells may hold reports
   write("log.parquet", parquet([row(2n ** 60n, 1), row(2n ** 60n + 1n, 2), row(7n, 3)]));
   expect(await column("log.parquet --spec spr", "task")).toEqual(["1152921504606846976", "1152921504606846977", "7"]);
   expect(await rewards("log.parquet --spec pass_fraction")).toEqual([0.25, 0.5, 0.75]);
+});
+
+test("a damaged Parquet file on which the decoder spins is refused", async () => {
+  write("log.parquet", readFileSync(new URL("endless.parquet", import.meta.url)));
+  expect(await refusal("score log.parquet --spec logged")).toContain("decoding it does not end");
+});
+
+test("Parquet's lists and structs are arrays and objects", async () => {
+  const field = (name, rest) => ({ name, repetition_type: "OPTIONAL", ...rest });
+  const schema = [
+    { name: "root", num_children: 2 },
+    field("rewards", { num_children: 1 }),
+    field("exact", { type: "INT64" }),
+    field("checks", { converted_type: "LIST", num_children: 1 }),
+    field("list", { repetition_type: "REPEATED", num_children: 1 }),
+    field("element", { num_children: 1 }),
+    field("status", { type: "BYTE_ARRAY", converted_type: "UTF8" }),
+  ];
+  const columnData = [
+    { name: "rewards", data: [{ exact: 2n }, null, { exact: 5n }] },
+    { name: "checks", data: [checks(1, 3), checks(2), checks(1, 1)] },
+  ];
+  write("log.parquet", Buffer.from(parquetWriteBuffer({ schema, columnData, rowGroupSize: 2 })));
+  expect(await rewards("log.parquet --spec rubric")).toEqual([2, null, 5]);
+  expect(await rewards("log.parquet --spec pass_fraction --success all-checks")).toEqual([0.25, 1, 0.5]);
 });
 
 test("a zip is a folder: trials keep their reports, and two archives are two runs", async () => {

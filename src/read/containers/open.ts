@@ -94,7 +94,7 @@ export function withCopy<Result>(
 
 async function withParquet<Result>(source: Source, use: Use<Result>): Promise<Result> {
   const { openParquet } = await import("./parquet.js");
-  return withRecords(await openParquet(source.path), use);
+  return withRecords(openParquet(source.path), use);
 }
 
 async function withZip<Result>(source: Source, use: Use<Result>): Promise<Result> {

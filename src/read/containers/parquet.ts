@@ -1,12 +1,5 @@
 import { closeSync, fstatSync, openSync, readSync } from "node:fs";
-import {
-  type AsyncBuffer,
-  type FileMetaData,
-  parquetMetadataAsync,
-  parquetReadObjects,
-  parquetSchema,
-} from "hyparquet";
-import { compressors } from "hyparquet-compressors";
+import { type ColumnMetaData, type FileMetaData, parquetMetadata, parquetSchema, type RowGroup } from "hyparquet";
 import { AuditError } from "../../rollout/errors.js";
 import { type Selection, selectionOf } from "../../rollout/selection.js";
 import type { JsonObject } from "../../rollout/values.js";
@@ -14,22 +7,25 @@ import { MAX_DOCUMENT_BYTES } from "../json/limits.js";
 import type { RecordSink } from "../json/reader.js";
 import { damaged } from "./compression.js";
 import { type Container, SAMPLE_SIZE } from "./container.js";
+import { columnValues, type ParquetFile } from "./parquet-columns.js";
+import { withinProcessorTime } from "./time-limit.js";
 
-// Telling the format needs a large column's name, not its text.
+// Telling the format needs a large column's name, not its text, unless that could be our task.
 const LARGEST_SAMPLED_COLUMN = 4 * 2 ** 20;
+const LABELS = ["task", "group"];
 
-export async function openParquet(path: string): Promise<Container> {
+export function openParquet(path: string): Container {
   const descriptor = openSync(path, "r");
   try {
     const file = randomAccess(descriptor);
-    return parquetContainer(file, await parquetMetadataAsync(file), () => closeSync(descriptor));
+    return parquetContainer(file, metadataOf(file), () => closeSync(descriptor));
   } catch (error) {
     closeSync(descriptor);
     throw damaged("Parquet", error);
   }
 }
 
-function randomAccess(descriptor: number): AsyncBuffer {
+function randomAccess(descriptor: number): ParquetFile {
   const byteLength = fstatSync(descriptor).size;
   const slice = (start: number, end = byteLength): ArrayBuffer => {
     if (start < 0 || end > byteLength) throw new RangeError("it points outside itself");
@@ -40,46 +36,81 @@ function randomAccess(descriptor: number): AsyncBuffer {
   return { byteLength, slice };
 }
 
-function parquetContainer(file: AsyncBuffer, metadata: FileMetaData, close: () => void): Container {
-  const names = parquetSchema(metadata).children.map(({ element }) => element.name);
-  const sizeOf = (group: number, columns: string[]): number =>
-    (metadata.row_groups[group]?.columns ?? [])
-      .filter(({ meta_data }) => columns.includes(meta_data?.path_in_schema[0] ?? ""))
-      .reduce((sum, { meta_data }) => sum + Number(meta_data?.total_uncompressed_size), 0);
-  const readRows = async (columns: string[], rowStart: number, rowEnd: number): Promise<JsonObject[]> => {
+/** The file ends with its metadata, the length of that, and "PAR1". */
+function metadataOf(file: ParquetFile): FileMetaData {
+  const ending = Buffer.from(file.slice(file.byteLength - 8));
+  if (ending.toString("latin1", 4) !== "PAR1") throw new Error("its footer is missing");
+  const footer = file.slice(file.byteLength - 8 - ending.readUInt32LE());
+  return withinProcessorTime(2000 + footer.byteLength / 1000, () => parquetMetadata(footer));
+}
+
+function chunksOf(group: RowGroup, names: string[]): ColumnMetaData[] {
+  return group.columns.flatMap(({ meta_data }) =>
+    meta_data && names.includes(meta_data.path_in_schema[0]!) ? [meta_data] : [],
+  );
+}
+
+function sumOf(chunks: ColumnMetaData[], key: "total_uncompressed_size" | "num_values"): number {
+  return chunks.reduce((sum, chunk) => sum + Math.max(0, Number(chunk[key])), 0);
+}
+
+function parquetContainer(file: ParquetFile, metadata: FileMetaData, close: () => void): Container {
+  const schema = parquetSchema(metadata);
+  const names = schema.children.map(({ element }) => element.name);
+  const groups = metadata.row_groups.filter(({ num_rows }) => num_rows > 0);
+  const isConsistent =
+    groups.reduce((sum, { num_rows }) => sum + num_rows, 0n) === metadata.num_rows &&
+    groups.every((group) => sumOf(chunksOf(group, names), "num_values") >= group.num_rows);
+  if (!isConsistent) throw new Error("its counts of rows disagree");
+
+  function* rowsOf(group: RowGroup, wanted: string[], count: number): Generator<JsonObject> {
+    const chunks = chunksOf(group, wanted);
+    const size = sumOf(chunks, "total_uncompressed_size");
+    if (size > MAX_DOCUMENT_BYTES) {
+      throw new AuditError("a row group holds over 1 GiB in the columns needed. Write it with smaller row groups.");
+    }
+    let columns: ArrayLike<unknown>[];
     try {
-      return await parquetReadObjects({ file, metadata, compressors, columns, rowStart, rowEnd });
+      // Many times what the slowest codec needs.
+      const milliseconds = 2000 + size / 1000 + sumOf(chunks, "num_values") / 100;
+      columns = withinProcessorTime(milliseconds, () =>
+        wanted.map((name) => columnValues(file, schema, schema.children[names.indexOf(name)]!, group, count)),
+      );
     } catch (error) {
       throw damaged("Parquet", error);
     }
-  };
+    // Copied from a template, a column called __proto__ is a key like any other.
+    const template = Object.fromEntries(wanted.map((name): [string, unknown] => [name, null]));
+    for (let index = 0; index < count; index++) {
+      const row = { ...template };
+      for (let column = 0; column < wanted.length; column++)
+        row[wanted[column]!] = withoutBigInts(columns[column]![index]);
+      yield row;
+    }
+  }
+
   return {
     async sample(): Promise<unknown[]> {
-      const isText = (name: string): boolean =>
-        metadata.row_groups[0]?.columns.some(
-          ({ meta_data }) => meta_data?.path_in_schema[0] === name && meta_data.type === "BYTE_ARRAY",
-        ) ?? false;
-      const large = names.filter((name) => isText(name) && sizeOf(0, [name]) > LARGEST_SAMPLED_COLUMN);
-      const standIns = Object.fromEntries(large.map((name) => [name, null]));
-      const count = Math.min(SAMPLE_SIZE, Number(metadata.num_rows));
-      const rows = await readRows(
-        names.filter((name) => !large.includes(name)),
-        0,
-        count,
+      const [group] = groups;
+      if (!group) return [];
+      const isLarge = (name: string): boolean => {
+        const text = chunksOf(group, [name]).filter(({ type }) => type === "BYTE_ARRAY");
+        return sumOf(text, "total_uncompressed_size") > LARGEST_SAMPLED_COLUMN && !LABELS.includes(name);
+      };
+      const standIns = Object.fromEntries(names.filter(isLarge).map((name) => [name, null]));
+      const rows = rowsOf(
+        group,
+        names.filter((name) => !isLarge(name)),
+        Math.min(SAMPLE_SIZE, Number(group.num_rows)),
       );
-      return rows.map((row) => ({ ...standIns, ...(withoutBigInts(row) as JsonObject) }));
+      return [...rows].map((row) => ({ ...standIns, ...row }));
     },
     async each(selection: Selection, sink: RecordSink): Promise<number> {
-      const columns = names.filter((name) => selectionOf(selection, name) !== false);
+      const wanted = names.filter((name) => selectionOf(selection, name) !== false);
       let done = 0;
-      for (const [group, { num_rows }] of metadata.row_groups.entries()) {
-        if (sizeOf(group, columns) > MAX_DOCUMENT_BYTES) {
-          throw new AuditError("a row group holds over 1 GiB in the columns needed. Write it with smaller row groups.");
-        }
-        const rows = await readRows(columns, done, done + Number(num_rows));
-        if (rows.length !== Number(num_rows)) throw damaged("Parquet", "rows are missing");
-        for (const row of rows) {
-          sink.record(withoutBigInts(row), ++done);
+      for (const group of groups) {
+        for (const row of rowsOf(group, wanted, Number(group.num_rows))) {
+          sink.record(row, ++done);
           if (done % 4096 === 0) await sink.drain?.();
         }
       }
