@@ -65,6 +65,7 @@ export function streamBytes(stream: AsyncIterable<Uint8Array>, close: () => void
   const iterator = stream[Symbol.asyncIterator]();
   let pending: Uint8Array = new Uint8Array(0);
   const read = async (target: Uint8Array): Promise<number> => {
+    if (catchesSignals()) await setImmediate();
     let filled = 0;
     while (filled < Math.min(target.length, CHUNK_BYTES)) {
       if (pending.length === 0) {
