@@ -1,24 +1,33 @@
-import { failuresWithoutReport, missingChecks, summaryMismatch } from "./check-reports.js";
-import { allChecksPassedGateFailed, successesWithFailedChecks } from "./checks-and-gate.js";
+import { allChecksPassedGateFailed } from "./all-checks-passed-gate-failed.js";
 import { circularSuccess } from "./circular-success.js";
 import { confessionPenalised } from "./confession-penalised.js";
-import {
-  malformedRecords,
-  missingComponent,
-  noOutcome,
-  noPairs,
-  passedOverFiles,
-  unknownOutcomes,
-  unscoredRollouts,
-} from "./coverage.js";
-import { fallbackDivisor, recalibratedDivisors, staleDivisor } from "./divisors.js";
 import type { Evidence, Finder } from "./evidence.js";
+import { failureAdvantageShare } from "./failure-advantage-share.js";
+import { failuresWithoutReport } from "./failures-without-report.js";
+import { fallbackDivisor } from "./fallback-divisor.js";
 import { FINDING_CODES, type Finding, type Severity } from "./finding.js";
+import { flatGroups } from "./flat-groups.js";
 import { highScoringFailures } from "./high-scoring-failures.js";
+import { inversions } from "./inversions.js";
+import { loggedAdvantage } from "./logged-advantage.js";
+import { loggedMismatches } from "./logged-mismatches.js";
+import { malformedRecords } from "./malformed-records.js";
+import { missingChecks } from "./missing-checks.js";
+import { missingComponent } from "./missing-component.js";
+import { noOutcome } from "./no-outcome.js";
+import { noPairs } from "./no-pairs.js";
+import { noiseAmplified } from "./noise-amplified.js";
+import { passedOverFiles } from "./passed-over-files.js";
 import { POTENTIAL_FINDERS } from "./potential.js";
-import { failureAdvantageShare, flatGroups, inversions, noiseAmplified, ties, topPickFailureRate } from "./ranking.js";
-import { loggedAdvantage, loggedMismatches } from "./reconciliation.js";
+import { recalibratedDivisors } from "./recalibrated-divisors.js";
 import { rewardOutcomeDivergence } from "./reward-outcome-divergence.js";
+import { staleDivisor } from "./stale-divisor.js";
+import { successesWithFailedChecks } from "./successes-with-failed-checks.js";
+import { summaryMismatch } from "./summary-mismatch.js";
+import { ties } from "./ties.js";
+import { topPickFailureRate } from "./top-pick-failure-rate.js";
+import { unknownOutcomes } from "./unknown-outcomes.js";
+import { unscoredRollouts } from "./unscored-rollouts.js";
 import { wrongMajority } from "./wrong-majority.js";
 
 const FINDERS: readonly Finder[] = [

@@ -1,7 +1,7 @@
 import { Fact, Mark } from "../../ledger/marks.js";
 import { counted } from "../../rollout/wording.js";
-import { mostChecksByTask } from "./check-reports.js";
 import { type Finder, search, searchMarked, withExamples } from "./evidence.js";
+import { mostChecksByTask } from "./missing-checks.js";
 
 export const allChecksPassedGateFailed: Finder = (evidence) => {
   const found = searchMarked(evidence, "all_checks_passed_gate_failed");
@@ -34,18 +34,4 @@ export const allChecksPassedGateFailed: Finder = (evidence) => {
     advice: `The checks miss something that the final gate sees, so a policy can earn full credit and still fail. Add a check for it.${marks.join("")}`,
     ...withExamples(evidence, found.examples),
   };
-};
-
-export const successesWithFailedChecks: Finder = (evidence) => {
-  const found = searchMarked(evidence, "successes_with_failed_checks");
-  return (
-    found && {
-      code: "successes_with_failed_checks",
-      severity: "warning",
-      title: `${counted(found.count, "success", "successes")} failed a check.`,
-      advice:
-        "Either the gate is too lenient or the check does not matter. Tighten the gate, or mark the check as hygiene.",
-      ...withExamples(evidence, found.examples),
-    }
-  );
 };

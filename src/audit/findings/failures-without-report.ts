@@ -6,49 +6,6 @@ import { counted, integer } from "../../rollout/wording.js";
 import { Sum } from "../tally.js";
 import { type Evidence, type Finder, search, withExamples } from "./evidence.js";
 
-/** The most checks that any rollout of a task ran; 0 for rollouts without a task. */
-export function mostChecksByTask({ ledger: { rows, groups } }: Evidence): Float64Array {
-  const most = new Float64Array(rows.task.texts.count);
-  for (let at = 0; at < groups.order.length; at++) {
-    const row = groups.order[at]!;
-    const task = rows.task.numbers[row]!;
-    if (task !== 0 && rows.checksRan[row]! > most[task]!) most[task] = rows.checksRan[row]!;
-  }
-  return most;
-}
-
-export const missingChecks: Finder = (evidence) => {
-  if (evidence.figures.reports.valid === 0) return undefined;
-  const { checksRan, task } = evidence.ledger.rows;
-  const most = mostChecksByTask(evidence);
-  const shortfall = (row: number): number => most[task.numbers[row]!]! - checksRan[row]!;
-  const note = (row: number): string => `a sibling ran ${shortfall(row)} more`;
-  const { count, examples } = search(evidence, (row) => checksRan[row]! > 0 && shortfall(row) > 0, shortfall, note);
-  if (count === 0) return undefined;
-  return {
-    code: "missing_checks",
-    severity: "warning",
-    title: `${counted(count, "rollout")} ran fewer checks than a sibling of the same task.`,
-    advice:
-      "A module that fails to load, or a run that stops early, drops checks unseen, and what is left can all pass. Make the runner report them as failed.",
-    ...withExamples(evidence, examples),
-  };
-};
-
-export const summaryMismatch: Finder = (evidence) => {
-  if (!(evidence.facts & Fact.SummaryDisagrees)) return undefined;
-  const { count, examples } = search(evidence, (row) => evidence.ledger.rows.has(row, Fact.SummaryDisagrees));
-  if (count === 0) return undefined;
-  return {
-    code: "summary_mismatch",
-    severity: "warning",
-    title: `In ${counted(count, "report")}, the summary disagrees with the tests listed.`,
-    advice:
-      "The tests were counted here. A trainer that reads the summary pays something else: make it count the tests.",
-    ...withExamples(evidence, examples),
-  };
-};
-
 /** All-fail groups whose rewards differ only through the rollouts that `isSuspect` picks. */
 function signalRestingOn({ ledger: { rows, groups }, scores }: Evidence, isSuspect: (row: number) => boolean): number {
   const isFlat = (members: Int32Array): boolean =>

@@ -1,0 +1,15 @@
+import { percent } from "../../rollout/wording.js";
+import { bestFailures, type Finder, withExamples } from "./evidence.js";
+
+export const failureAdvantageShare: Finder = (evidence) => {
+  const share = evidence.figures.metrics.failure_advantage_share;
+  if (!share) return undefined;
+  return {
+    code: "failure_advantage_share",
+    severity: share > 0.5 ? "warning" : "info",
+    title: `In mixed groups, ${percent(share)} of the positive advantage goes to failures.`,
+    advice:
+      "A failure above its group's mean is reinforced, even below every success. That misleads where a near miss is useless: then lower the partial credit.",
+    ...withExamples(evidence, bestFailures(evidence, evidence.measurement.worst.advantage)),
+  };
+};
