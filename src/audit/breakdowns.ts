@@ -72,14 +72,19 @@ export function nodeNames({ spec }: Scores): string[] {
 }
 
 export function nodesOf({ groups }: Ledger, scores: Scores): NodeSummary[] | undefined {
-  const sumOf = (column: string): number => {
-    const values = scores.numbers(column);
-    return groups.order.reduce((sum, row) => sum + (scores.isScored(row) ? values[row]! : 0), 0);
-  };
+  const sumOf = (values: Float64Array): number =>
+    groups.order.reduce((sum, row) => sum + (scores.isScored(row) ? values[row]! : 0), 0);
   const nodes = nodeNames(scores).flatMap((name) => {
-    const rollouts = sumOf(`has node/${name}`);
+    const rollouts = sumOf(scores.ofNode("has node", name));
     return rollouts > 0
-      ? [{ name, rollouts, stalled: sumOf(`stalled/${name}`), withheld: sumOf(`withheld/${name}`) / rollouts }]
+      ? [
+          {
+            name,
+            rollouts,
+            stalled: sumOf(scores.ofNode("stalled", name)),
+            withheld: sumOf(scores.ofNode("withheld", name)) / rollouts,
+          },
+        ]
       : [];
   });
   return nodes.length > 0 ? nodes : undefined;

@@ -122,11 +122,11 @@ function explainRow(rows: Rows, scores: Scores, builder: RowBuilder, row: number
     };
   });
   const nodes = nodeNames(scores)
-    .filter((name) => scores.numbers(`has node/${name}`)[row])
+    .filter((name) => scores.ofNode("has node", name)[row])
     .map((name) => ({
       name,
-      score: scores.numbers(`node score/${name}`)[row]!,
-      gated: scores.numbers(`gated score/${name}`)[row]!,
+      score: scores.ofNode("node score", name)[row]!,
+      gated: scores.ofNode("gated score", name)[row]!,
     }));
   return {
     ...builder.detailAt(row),

@@ -5,13 +5,10 @@ import { CHECK_STATUSES, checkName, REPORT_STATES, statusOf } from "../rollout/c
 import { HygieneFilter } from "../rollout/hygiene.js";
 import type { Rollout } from "../rollout/rollout.js";
 import { asNumber, isObject } from "../rollout/values.js";
-import { type Detail, Fact, REPORT_STATE_SHIFT } from "./marks.js";
+import { type Detail, Fact, HYGIENE_BIT, REPORT_STATE_SHIFT } from "./marks.js";
 import { ScoreWriter } from "./score-writer.js";
 import { type Column, Table } from "./table.js";
 import { LabelWriter, NumberWriter } from "./writers.js";
-
-/** Added to a check's status if the first spec counts it as hygiene. */
-export const HYGIENE_BIT = 4;
 
 /** Scores each rollout as it is read, and keeps one row of numbers for it. */
 export class Collector implements RolloutSink {

@@ -20,6 +20,9 @@ export enum Fact {
 export const REPORT_STATE_SHIFT = 2;
 export const HAS_OUTCOME: number = Fact.Success | Fact.Failure;
 
+/** Added to a kept check's status if the first spec counts it as hygiene. */
+export const HYGIENE_BIT = 4;
+
 /** What one spec made of a rollout. */
 export enum Mark {
   /** Two bits: 0 if scored, else 1 + the position in UNSCORED_REASONS. */

@@ -1,7 +1,7 @@
 import { CHECK_STATUSES, type CheckStatus, REPORT_STATES, type ReportState } from "../rollout/checks.js";
 import { placeName } from "../rollout/errors.js";
-import { HYGIENE_BIT } from "./collector.js";
-import { Fact, HAS_OUTCOME, REPORT_STATE_SHIFT } from "./marks.js";
+
+import { Fact, HAS_OUTCOME, HYGIENE_BIT, REPORT_STATE_SHIFT } from "./marks.js";
 import type { Table } from "./table.js";
 import type { Texts } from "./texts.js";
 

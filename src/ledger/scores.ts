@@ -2,7 +2,9 @@ import { UNSCORED_REASONS, type UnscoredReason } from "../reward/scorer.js";
 import type { Spec, SpecComponent } from "../reward/spec.js";
 import { compareText } from "../rollout/values.js";
 import { Mark } from "./marks.js";
-import type { Origin, ScoreNotes } from "./score-writer.js";
+import type { Origin } from "./origins.js";
+import type { NodeColumn } from "./progress-writer.js";
+import type { ScoreNotes } from "./score-writer.js";
 import type { Table } from "./table.js";
 
 /** A component, or one named term of it, over all rows. */
@@ -56,6 +58,10 @@ export class Scores {
 
   numbers(name: string): Float64Array {
     return this.table.read(this.prefix + name, Float64Array);
+  }
+
+  ofNode(column: NodeColumn, node: string): Float64Array {
+    return this.numbers(`${column}/${node}`);
   }
 
   isScored(row: number): boolean {

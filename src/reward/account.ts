@@ -23,6 +23,11 @@ export class Entry {
     this.component = component;
     this.weight = component.weight;
   }
+
+  /** It was read, or a stand-in was paid. */
+  get hasValue(): boolean {
+    return this.isRead || this.contribution !== 0;
+  }
 }
 
 export type MutableContext = { -readonly [Key in keyof ComponentContext]: ComponentContext[Key] };
