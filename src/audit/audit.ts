@@ -1,18 +1,18 @@
 import type { Ledger } from "../ledger/ledger.js";
 import type { Scores } from "../ledger/scores.js";
-import { gateCandidates } from "../read/gate-candidates.js";
+import { gateCandidates } from "../read/records/gate-candidates.js";
 import { specUses } from "../reward/spec.js";
-import { familiesOf, nodesOf, stepsOf, tasksOf } from "./breakdowns.js";
-import { takeCensus } from "./census.js";
-import { summariseComponents } from "./components.js";
 import { conclusionOf } from "./conclusion.js";
 import type { Commands } from "./findings/finding.js";
 import { findingsOf } from "./findings/index.js";
-import type { AuditSettings } from "./group-meter.js";
-import { measure } from "./measure.js";
+import { familiesOf, nodesOf, stepsOf, tasksOf } from "./measure/breakdowns.js";
+import { takeCensus } from "./measure/census.js";
+import { summariseComponents } from "./measure/components.js";
+import type { AuditSettings } from "./measure/group-meter.js";
+import { measure } from "./measure/measure.js";
+import { metricsOf } from "./measure/tally.js";
 import type { Report } from "./report.js";
 import { RowBuilder } from "./row-builder.js";
-import { metricsOf } from "./tally.js";
 
 export interface ReportSettings extends AuditSettings {
   readonly perTask: boolean;

@@ -1,10 +1,10 @@
-import type { GateCandidate } from "../read/gate-candidates.js";
+import type { GateCandidate } from "../read/records/gate-candidates.js";
 import type { Cadence } from "../reward/component.js";
 import type { UnscoredReason } from "../reward/scorer.js";
 import type { ReportState } from "../rollout/checks.js";
-import type { Estimator } from "./advantage.js";
 import type { Finding } from "./findings/finding.js";
-import type { Intervals } from "./intervals.js";
+import type { Estimator } from "./measure/advantage.js";
+import type { Intervals } from "./measure/intervals.js";
 import type { Metrics } from "./metrics.js";
 
 /** The result of auditing one spec on one input. It is also the JSON output, key for key. */

@@ -4,10 +4,10 @@ import { Fact, Mark } from "../ledger/marks.js";
 import { labelAt } from "../ledger/rows.js";
 import type { Scores } from "../ledger/scores.js";
 import { divisorOf, specUses } from "../reward/spec.js";
-import { type AuditSettings, GroupMeter } from "./group-meter.js";
+import { type AuditSettings, GroupMeter } from "./measure/group-meter.js";
+import { Worst } from "./measure/worst.js";
 import type { GroupDetail, RolloutDetail, ScoredRow, TurnRow } from "./report.js";
 import { TurnReturns } from "./turn-returns.js";
-import { Worst } from "./worst.js";
 
 /** Turns rows of the ledger back into objects, with their advantages. */
 export class RowBuilder {

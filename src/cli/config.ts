@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
 import { METRICS } from "../audit/metrics.js";
-import { SourceDocument } from "../read/document.js";
+import { SourceDocument } from "../read/documents/document.js";
 import { pathBeside } from "../reward/load/beside.js";
 import { isInlineSpec } from "../reward/load/resolve.js";
 import { specSchema } from "../reward/load/schemas.js";

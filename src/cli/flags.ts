@@ -1,5 +1,5 @@
-import { ESTIMATORS } from "../audit/advantage.js";
-import { RECALIBRATION_DEFAULTS as RULES } from "../audit/calibration.js";
+import { RECALIBRATION_DEFAULTS as RULES } from "../audit/investigate/calibration.js";
+import { ESTIMATORS } from "../audit/measure/advantage.js";
 import { FORMATS } from "../read/formats/index.js";
 import { BREAKDOWNS } from "../render/grids.js";
 import { AuditError } from "../rollout/errors.js";

@@ -1,4 +1,4 @@
-import type { RolloutSink } from "../read/intake.js";
+import type { RolloutSink } from "../read/records/intake.js";
 import type { Registry } from "../reward/registry.js";
 import type { Spec } from "../reward/spec.js";
 import { CHECK_STATUSES, checkName, REPORT_STATES, statusOf } from "../rollout/checks.js";

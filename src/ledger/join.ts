@@ -1,5 +1,5 @@
 import { mergeNotes, type ReadNotes } from "../read/notes.js";
-import type { Source } from "../read/source.js";
+import type { Source } from "../read/sources/source.js";
 import { AuditError } from "../rollout/errors.js";
 import type { Part } from "./part.js";
 import type { ScoreNotes } from "./score-writer.js";

@@ -1,7 +1,7 @@
 import { LogReader } from "../read/log-reader.js";
 import type { ReadNotes } from "../read/notes.js";
 import type { ReadSettings } from "../read/settings.js";
-import type { Source } from "../read/source.js";
+import type { Source } from "../read/sources/source.js";
 import type { Registry } from "../reward/registry.js";
 import type { Spec } from "../reward/spec.js";
 import { AuditError, type Place } from "../rollout/errors.js";

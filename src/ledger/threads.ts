@@ -1,6 +1,6 @@
 import { availableParallelism } from "node:os";
 import { Worker } from "node:worker_threads";
-import type { Source } from "../read/source.js";
+import type { Source } from "../read/sources/source.js";
 import type { Job, Part } from "./part.js";
 
 // Starting a thread takes about as long as reading this much JSONL.

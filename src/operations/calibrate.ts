@@ -5,8 +5,8 @@ import {
   RECALIBRATION_DEFAULTS,
   type Recalibration,
   type RecalibrationRules,
-} from "../audit/calibration.js";
-import { DEFAULT_QUANTILE } from "../audit/quantiles.js";
+} from "../audit/investigate/calibration.js";
+import { DEFAULT_QUANTILE } from "../audit/measure/quantiles.js";
 import { AuditError } from "../rollout/errors.js";
 import type { InputOptions, MetricOptions, RewardOptions, SpecOptions } from "./options.js";
 import { readRun, reportOf, withRereadableSources } from "./run.js";

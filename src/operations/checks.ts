@@ -1,4 +1,4 @@
-import { type CheckRanking, rankChecks } from "../audit/check-ranking.js";
+import { type CheckRanking, rankChecks } from "../audit/investigate/check-ranking.js";
 import type { Metrics } from "../audit/metrics.js";
 import { HAS_OUTCOME } from "../ledger/marks.js";
 import { AuditError } from "../rollout/errors.js";

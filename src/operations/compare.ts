@@ -1,4 +1,4 @@
-import { type Comparison, changeBetween } from "../audit/compare.js";
+import { type Comparison, changeBetween } from "../audit/investigate/compare.js";
 import type { SpecSource } from "../reward/load/resolve.js";
 import { AuditError } from "../rollout/errors.js";
 import { nearest } from "../rollout/wording.js";

@@ -1,7 +1,7 @@
-import { compactRecord } from "../read/compact.js";
-import { discover } from "../read/discover.js";
-import type { RolloutSink } from "../read/intake.js";
 import { LogReader } from "../read/log-reader.js";
+import { compactRecord } from "../read/records/compact.js";
+import type { RolloutSink } from "../read/records/intake.js";
+import { discover } from "../read/sources/discover.js";
 import { HygieneFilter } from "../rollout/hygiene.js";
 import { CONVERTED_VERSION, type Provenance } from "../rollout/rollout.js";
 import type { JsonObject } from "../rollout/values.js";

@@ -1,4 +1,4 @@
-import { type Explanation, explainRollouts, type Wanted } from "../audit/explain.js";
+import { type Explanation, explainRollouts, type Wanted } from "../audit/investigate/explain.js";
 import { AuditError } from "../rollout/errors.js";
 import { type AuditOptions, auditSettings } from "./options.js";
 import { readRun } from "./run.js";

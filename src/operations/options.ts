@@ -1,5 +1,5 @@
-import { ESTIMATORS, type Estimator } from "../audit/advantage.js";
-import type { AuditSettings } from "../audit/group-meter.js";
+import { ESTIMATORS, type Estimator } from "../audit/measure/advantage.js";
+import type { AuditSettings } from "../audit/measure/group-meter.js";
 import type { PartOptions } from "../ledger/part.js";
 import type { SpecOverrides, SpecSource } from "../reward/load/resolve.js";
 import { AuditError } from "../rollout/errors.js";

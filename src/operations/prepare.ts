@@ -1,10 +1,10 @@
 import { existsSync } from "node:fs";
-import { markBesideLogs, markLinkedReports } from "../read/beside-logs.js";
 import { identityOf, refuseOutputAsInput } from "../read/files.js";
 import { formatNamed } from "../read/formats/index.js";
+import { parseSuccessRule } from "../read/records/success-rule.js";
 import type { ReadSettings } from "../read/settings.js";
-import type { Source } from "../read/source.js";
-import { parseSuccessRule } from "../read/success-rule.js";
+import { markBesideLogs, markLinkedReports } from "../read/sources/beside-logs.js";
+import type { Source } from "../read/sources/source.js";
 import { needsOf } from "../reward/needs.js";
 import { loadRegistry, type Registry } from "../reward/registry.js";
 import type { Spec } from "../reward/spec.js";
@@ -77,7 +77,8 @@ export async function readSettings(
     },
     fields: fields.filter(([name]) => name !== "success"),
     success,
-    families: families === undefined ? undefined : await (await import("../read/families.js")).loadFamilies(families),
+    families:
+      families === undefined ? undefined : await (await import("../read/documents/families.js")).loadFamilies(families),
     inputFormat,
     root,
     skipMalformed: Boolean(options.skipMalformed),

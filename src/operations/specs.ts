@@ -1,4 +1,4 @@
-import type { Fit } from "../audit/fit.js";
+import type { Fit } from "../audit/investigate/fit.js";
 import { boundsOf } from "../reward/bounds.js";
 import { BUILT_IN_COMPONENTS } from "../reward/components/index.js";
 import type { SpecSource } from "../reward/load/resolve.js";
@@ -16,7 +16,7 @@ export interface SpecList {
 }
 
 export async function listSpecs(): Promise<SpecList> {
-  const { SourceDocument } = await import("../read/document.js");
+  const { SourceDocument } = await import("../read/documents/document.js");
   return {
     specs: [...BUILT_IN_SPECS].map(([name, text]) => ({
       name,
@@ -63,5 +63,5 @@ export async function checkSpec(options: CheckSpecOptions): Promise<SpecCheck> {
 /** The weights behind a logged reward. */
 export async function fitSpec(options: InputOptions): Promise<Fit> {
   const run = await readRun(options, [{ spec: "binary" }], { loggedParts: true, ignoresScores: true });
-  return (await import("../audit/fit.js")).fitWeights(run);
+  return (await import("../audit/investigate/fit.js")).fitWeights(run);
 }

@@ -1,4 +1,4 @@
-import { contestsOf, leversOf, type Tuning, tuneTerm } from "../audit/tune.js";
+import { contestsOf, leversOf, type Tuning, tuneTerm } from "../audit/investigate/tune.js";
 import type { AuditOptions } from "./options.js";
 import { readRun, reportOf } from "./run.js";
 

@@ -9,9 +9,9 @@ import type { Format } from "./formats/format.js";
 import { FORMATS, formatNamed } from "./formats/index.js";
 import { areOurs, native } from "./formats/native.js";
 import { JsonProblem } from "./json/problem.js";
+import { parseSuccessRule } from "./records/success-rule.js";
 import type { ReadSettings } from "./settings.js";
-import { innerName, isNamedAsLines, type Source } from "./source.js";
-import { parseSuccessRule } from "./success-rule.js";
+import { innerName, isNamedAsLines, type Source } from "./sources/source.js";
 
 export type Identity =
   | { readonly kind: "log"; readonly format: Format; readonly sample: JsonObject[]; readonly container: Container }

@@ -1,22 +1,22 @@
 import { located } from "../rollout/errors.js";
 import type { JsonObject } from "../rollout/values.js";
-import { markBesideLogs } from "./beside-logs.js";
 import { fileBytes } from "./containers/bytes.js";
 import type { Container } from "./containers/container.js";
 import { withContents } from "./containers/open.js";
 import { refuseOutputAsInput } from "./files.js";
-import { expandFolder, trialIn, walk } from "./folders.js";
 import { ctrf } from "./formats/ctrf.js";
 import type { Format } from "./formats/format.js";
 import { harbor } from "./formats/harbor.js";
 import { columnHints, identify } from "./identify.js";
-import { Intake, type RolloutSink, unreadable } from "./intake.js";
 import { JsonProblem } from "./json/problem.js";
 import { JsonReader } from "./json/reader.js";
 import { countFiles, emptyNotes, noteLeftOut, type ReadNotes } from "./notes.js";
-import { Planner } from "./plan.js";
+import { Intake, type RolloutSink, unreadable } from "./records/intake.js";
+import { Planner } from "./records/plan.js";
 import type { ReadSettings } from "./settings.js";
-import { childSource, type Source } from "./source.js";
+import { markBesideLogs } from "./sources/beside-logs.js";
+import { expandFolder, trialIn, walk } from "./sources/folders.js";
+import { childSource, type Source } from "./sources/source.js";
 
 /** Reads sources into rollouts, one source at a time, and takes notes of everything else. */
 export class LogReader {

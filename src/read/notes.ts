@@ -1,4 +1,4 @@
-import { type FieldTallies, mergeTallies } from "./gate-candidates.js";
+import { type FieldTallies, mergeTallies } from "./records/gate-candidates.js";
 
 /** A line or file that gave no rollout. */
 export interface LeftOut {

@@ -1,5 +1,5 @@
-import type { Comparison } from "../audit/compare.js";
 import type { GateReport, Rule } from "../audit/gate.js";
+import type { Comparison } from "../audit/investigate/compare.js";
 import { isMetricName, METRICS, type MetricName, type Metrics } from "../audit/metrics.js";
 import type { Report } from "../audit/report.js";
 import { counted, decimal, integer, plain } from "../rollout/wording.js";

@@ -1,6 +1,6 @@
-import type { Comparison } from "../audit/compare.js";
 import type { Finding } from "../audit/findings/finding.js";
 import type { GateReport } from "../audit/gate.js";
+import type { Comparison } from "../audit/investigate/compare.js";
 import type { Report } from "../audit/report.js";
 import { placeName } from "../rollout/errors.js";
 import { integer } from "../rollout/wording.js";

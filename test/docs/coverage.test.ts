@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
-import { ESTIMATORS } from "../../src/audit/advantage.js";
 import { FINDING_CODES } from "../../src/audit/findings/finding.js";
+import { ESTIMATORS } from "../../src/audit/measure/advantage.js";
 import { COMMANDS } from "../../src/cli/commands/index.js";
 import { FLAGS } from "../../src/cli/flags.js";
 import * as library from "../../src/index.js";

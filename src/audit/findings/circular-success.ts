@@ -1,5 +1,5 @@
 import { listed } from "../../rollout/wording.js";
-import { Sum } from "../tally.js";
+import { Sum } from "../measure/tally.js";
 import type { Finder } from "./evidence.js";
 
 export const circularSuccess: Finder = ({ scores, measurement, figures, commands }) => {

@@ -5,12 +5,12 @@ import { Fact, Mark } from "../../ledger/marks.js";
 import { labelAt } from "../../ledger/rows.js";
 import type { Scores } from "../../ledger/scores.js";
 import { decimal, plain } from "../../rollout/wording.js";
-import type { AuditSettings } from "../group-meter.js";
-import type { Measurement } from "../measure.js";
+import type { AuditSettings } from "../measure/group-meter.js";
+import type { Measurement } from "../measure/measure.js";
+import { MARKED, type MarkedCount, type MarkedName } from "../measure/tally.js";
+import { Worst } from "../measure/worst.js";
 import type { Report } from "../report.js";
 import type { RowBuilder } from "../row-builder.js";
-import { MARKED, type MarkedCount, type MarkedName } from "../tally.js";
-import { Worst } from "../worst.js";
 import type { Commands, Example, Finding } from "./finding.js";
 
 /** All that a finding may look at. */

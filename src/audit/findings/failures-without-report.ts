@@ -3,7 +3,7 @@ import { Fact, Mark } from "../../ledger/marks.js";
 import { specUses } from "../../reward/spec.js";
 import { TOLERANCE } from "../../rollout/values.js";
 import { counted, integer } from "../../rollout/wording.js";
-import { Sum } from "../tally.js";
+import { Sum } from "../measure/tally.js";
 import { type Evidence, type Finder, search, withExamples } from "./evidence.js";
 
 /** All-fail groups whose rewards differ only through the rollouts that `isSuspect` picks. */

@@ -1,6 +1,6 @@
 import { Fact } from "../../ledger/marks.js";
 import { counted, decimal } from "../../rollout/wording.js";
-import { LOGGED_TOLERANCE } from "../group-meter.js";
+import { LOGGED_TOLERANCE } from "../measure/group-meter.js";
 import { type Finder, search, withExamples } from "./evidence.js";
 
 export const loggedMismatches: Finder = (evidence) => {

@@ -1,5 +1,5 @@
 import { counted, decimal } from "../../rollout/wording.js";
-import { Sum } from "../tally.js";
+import { Sum } from "../measure/tally.js";
 import { bestOf, exampleAt, type Finder, membersOf, withExamples } from "./evidence.js";
 
 export const noiseAmplified: Finder = (evidence) => {

@@ -1,5 +1,5 @@
 import { counted } from "../../rollout/wording.js";
-import type { MarkedName } from "../tally.js";
+import type { MarkedName } from "../measure/tally.js";
 import { type Finder, searchMarked, withExamples } from "./evidence.js";
 import type { FindingCode, Severity } from "./finding.js";
 

@@ -1,7 +1,7 @@
 import { TOLERANCE } from "../../rollout/values.js";
 import { decimal, percent } from "../../rollout/wording.js";
-import { Z_95 } from "../intervals.js";
-import { metricsOf, Sum, Tally } from "../tally.js";
+import { Z_95 } from "../measure/intervals.js";
+import { metricsOf, Sum, Tally } from "../measure/tally.js";
 import type { Finder } from "./evidence.js";
 
 interface Estimate {

@@ -1,7 +1,7 @@
 import { Fact } from "../../ledger/marks.js";
 import type { UnscoredReason } from "../../reward/scorer.js";
 import { counted, integer, listed } from "../../rollout/wording.js";
-import { Worst } from "../worst.js";
+import { Worst } from "../measure/worst.js";
 import { exampleAt, type Finder, withExamples } from "./evidence.js";
 
 const REASONS: Record<UnscoredReason, string> = {

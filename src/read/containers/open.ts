@@ -5,7 +5,7 @@ import { AuditError } from "../../rollout/errors.js";
 import { MAX_DOCUMENT_BYTES } from "../json/limits.js";
 import { JsonReader } from "../json/reader.js";
 import { withScratchFolder } from "../scratch.js";
-import { innerName, isNamedAsLines, type Source } from "../source.js";
+import { innerName, isNamedAsLines, type Source } from "../sources/source.js";
 import { type Bytes, fileBytes, streamBytes } from "./bytes.js";
 import type { Container } from "./container.js";
 import type { ColumnHints } from "./csv.js";

@@ -1,7 +1,7 @@
 import type { Needs } from "../../rollout/rollout.js";
 import type { Selection } from "../../rollout/selection.js";
 import type { JsonObject } from "../../rollout/values.js";
-import type { Source } from "../source.js";
+import type { Source } from "../sources/source.js";
 
 export interface FormatContext {
   readonly needs: Needs;

@@ -7,7 +7,7 @@ import { fields, union } from "../../rollout/selection.js";
 import { isAbsent, isObject, type JsonObject, numberIn, objectsIn, TOLERANCE } from "../../rollout/values.js";
 import { readSideFile } from "../files.js";
 import { JsonProblem } from "../json/problem.js";
-import { innerName } from "../source.js";
+import { innerName } from "../sources/source.js";
 import { hasKeys, outcomeFrom, statesResult } from "./entries.js";
 import type { Format, FormatContext } from "./format.js";
 

@@ -1,6 +1,6 @@
 import { dirname } from "node:path";
 import type { JsonObject } from "../../rollout/values.js";
-import type { Source } from "../source.js";
+import type { Source } from "../sources/source.js";
 import { hasKeys } from "./entries.js";
 
 // `train/all/traces.jsonl`, and before that `train_rollouts.jsonl` and `eval_rollouts_<environment>.jsonl`.

@@ -1,7 +1,7 @@
 import { dirname } from "node:path";
 import { fields } from "../../rollout/selection.js";
 import { asNumber } from "../../rollout/values.js";
-import { innerName, type Source } from "../source.js";
+import { innerName, type Source } from "../sources/source.js";
 import { asMessages, selectMessages } from "../transcript.js";
 import { hasKeys, numericColumns } from "./entries.js";
 import type { Format } from "./format.js";

@@ -3,7 +3,7 @@ import { wants } from "../../rollout/rollout.js";
 import { fields } from "../../rollout/selection.js";
 import { isAbsent, isObject, type JsonObject } from "../../rollout/values.js";
 import { readSideFile } from "../files.js";
-import type { Source } from "../source.js";
+import type { Source } from "../sources/source.js";
 import { asMessages, promptTask, selectMessages, TRANSCRIPT_KEYS } from "../transcript.js";
 import { hasKeys, numericColumns, unreadPrompt } from "./entries.js";
 import type { Format } from "./format.js";

@@ -2,7 +2,7 @@ import { dirname } from "node:path";
 import { wants } from "../../rollout/rollout.js";
 import { fields } from "../../rollout/selection.js";
 import { asNumber, type JsonObject, numberIn } from "../../rollout/values.js";
-import { innerName, type Source } from "../source.js";
+import { innerName, type Source } from "../sources/source.js";
 import { hasKeys, numericColumns, outcomeFrom } from "./entries.js";
 import type { Format } from "./format.js";
 

@@ -1,4 +1,4 @@
-import type { Comparison } from "../../audit/compare.js";
+import type { Comparison } from "../../audit/investigate/compare.js";
 import type { Report } from "../../audit/report.js";
 import { counted } from "../../rollout/wording.js";
 import { censusOf, provenanceOf } from "../figures.js";

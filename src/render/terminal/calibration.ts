@@ -1,4 +1,4 @@
-import type { DivisorChange, Lookup, Recalibration } from "../../audit/calibration.js";
+import type { DivisorChange, Lookup, Recalibration } from "../../audit/investigate/calibration.js";
 import { METRICS } from "../../audit/metrics.js";
 import { counted, decimal, integer, plain } from "../../rollout/wording.js";
 import { metricText, orNone } from "../figures.js";

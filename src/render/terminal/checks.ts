@@ -1,4 +1,4 @@
-import type { CheckRanking } from "../../audit/check-ranking.js";
+import type { CheckRanking } from "../../audit/investigate/check-ranking.js";
 import { METRICS } from "../../audit/metrics.js";
 import { counted, integer } from "../../rollout/wording.js";
 import { metricText } from "../figures.js";

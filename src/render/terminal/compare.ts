@@ -1,4 +1,4 @@
-import type { Comparison } from "../../audit/compare.js";
+import type { Comparison } from "../../audit/investigate/compare.js";
 import { counted } from "../../rollout/wording.js";
 import { provenanceOf } from "../figures.js";
 import { comparisonGrid, comparisonHeadline } from "../grids.js";

@@ -1,5 +1,5 @@
 import type { ChalkInstance } from "chalk";
-import type { ExplainedGroup, ExplainedRollout, Explanation, TermArithmetic } from "../../audit/explain.js";
+import type { ExplainedGroup, ExplainedRollout, Explanation, TermArithmetic } from "../../audit/investigate/explain.js";
 import type { ScoredRow } from "../../audit/report.js";
 import { placeName } from "../../rollout/errors.js";
 import { counted, decimal, integer, plain } from "../../rollout/wording.js";

@@ -1,4 +1,4 @@
-import type { Fit } from "../../audit/fit.js";
+import type { Fit } from "../../audit/investigate/fit.js";
 import type { SpecList } from "../../operations/specs.js";
 import type { Span, SpecCheck } from "../../reward/spec-check.js";
 import { counted, decimal, listed, plain } from "../../rollout/wording.js";

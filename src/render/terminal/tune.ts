@@ -1,4 +1,4 @@
-import type { TunedComponent, Tuning } from "../../audit/tune.js";
+import type { TunedComponent, Tuning } from "../../audit/investigate/tune.js";
 import { counted, plain } from "../../rollout/wording.js";
 import { inert } from "../inert.js";
 import { gridLines, paintFor, screen, type TerminalOptions, wrapped } from "./layout.js";

@@ -1,5 +1,5 @@
 import { dirname, isAbsolute, join } from "node:path";
-import { SourceDocument } from "../../read/document.js";
+import { SourceDocument } from "../../read/documents/document.js";
 
 /** A path that a document names starts from that document's folder. */
 export function pathBeside(document: SourceDocument, path: string): string {

@@ -1,4 +1,4 @@
-import type { SourceDocument } from "../../read/document.js";
+import type { SourceDocument } from "../../read/documents/document.js";
 import { AuditError, type Place } from "../../rollout/errors.js";
 import type { JsonObject } from "../../rollout/values.js";
 import { nearest } from "../../rollout/wording.js";

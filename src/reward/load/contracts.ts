@@ -1,4 +1,4 @@
-import type { SourceDocument } from "../../read/document.js";
+import type { SourceDocument } from "../../read/documents/document.js";
 import { asLabel } from "../../rollout/values.js";
 import { nearest } from "../../rollout/wording.js";
 import type { Contract, ContractNode } from "../spec.js";

@@ -1,5 +1,5 @@
-import { documentFrom, type SourceDocument } from "../../read/document.js";
-import { isTable } from "../../read/families.js";
+import { documentFrom, type SourceDocument } from "../../read/documents/document.js";
+import { isTable } from "../../read/documents/families.js";
 import { asLabel, isObject } from "../../rollout/values.js";
 import { type Divisors, FALLBACK_DIVISOR } from "../spec.js";
 import { type DivisorsDocument, divisorMapSchema, divisorsSchema } from "./schemas.js";
@@ -27,6 +27,6 @@ export function divisorsIn(document: SourceDocument): Divisors {
 
 export async function loadDivisors(given: string | object): Promise<Divisors> {
   if (!isTable(given)) return divisorsIn(documentFrom(given, "divisors"));
-  const { readLookupTable } = await import("../../read/lookup-table.js");
+  const { readLookupTable } = await import("../../read/documents/lookup-table.js");
   return divisorsIn(readLookupTable(given, "family", "divisor", "numbers"));
 }

@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { SourceDocument } from "../../read/document.js";
+import { SourceDocument } from "../../read/documents/document.js";
 import { messageOf } from "../../rollout/errors.js";
 import type { JsonObject } from "../../rollout/values.js";
 import type { Component, Param } from "../component.js";

@@ -1,6 +1,6 @@
 import { existsSync, statSync } from "node:fs";
 import { basename, extname, resolve } from "node:path";
-import { documentFrom, SourceDocument } from "../../read/document.js";
+import { documentFrom, SourceDocument } from "../../read/documents/document.js";
 import { AuditError } from "../../rollout/errors.js";
 import type { Hygiene } from "../../rollout/hygiene.js";
 import { asLabel, digest } from "../../rollout/values.js";

@@ -1,4 +1,4 @@
-import { readToml } from "../../read/toml.js";
+import { readToml } from "../../read/documents/toml.js";
 import type { Place } from "../../rollout/errors.js";
 import { isObject } from "../../rollout/values.js";
 

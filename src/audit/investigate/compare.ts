@@ -1,8 +1,8 @@
-import type { Ledger } from "../ledger/ledger.js";
-import { Fact } from "../ledger/marks.js";
-import type { Scores } from "../ledger/scores.js";
-import { TOLERANCE } from "../rollout/values.js";
-import type { Report } from "./report.js";
+import type { Ledger } from "../../ledger/ledger.js";
+import { Fact } from "../../ledger/marks.js";
+import type { Scores } from "../../ledger/scores.js";
+import { TOLERANCE } from "../../rollout/values.js";
+import type { Report } from "../report.js";
 
 /** What one spec changes against the first, on the rollouts that both score. */
 export interface Change {

@@ -1,4 +1,4 @@
-import { TOLERANCE } from "../rollout/values.js";
+import { TOLERANCE } from "../../rollout/values.js";
 
 /** A list of rewards that is refilled for each group. */
 export class RewardList {

@@ -1,11 +1,11 @@
-import type { Ledger } from "../ledger/ledger.js";
-import { Fact } from "../ledger/marks.js";
-import type { Scores } from "../ledger/scores.js";
-import { divisorOf, FALLBACK_DIVISOR } from "../reward/spec.js";
-import { AuditError } from "../rollout/errors.js";
-import { compareText, TOLERANCE } from "../rollout/values.js";
-import type { Metrics } from "./metrics.js";
-import { checkCountsByFamily, quantileOf } from "./quantiles.js";
+import type { Ledger } from "../../ledger/ledger.js";
+import { Fact } from "../../ledger/marks.js";
+import type { Scores } from "../../ledger/scores.js";
+import { divisorOf, FALLBACK_DIVISOR } from "../../reward/spec.js";
+import { AuditError } from "../../rollout/errors.js";
+import { compareText, TOLERANCE } from "../../rollout/values.js";
+import { checkCountsByFamily, quantileOf } from "../measure/quantiles.js";
+import type { Metrics } from "../metrics.js";
 
 /** A divisor lookup as it is stored. */
 export interface Lookup {

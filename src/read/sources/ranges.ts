@@ -1,7 +1,7 @@
-import { fileBytes } from "./containers/bytes.js";
-import { kindOf } from "./containers/signatures.js";
-import { JsonProblem } from "./json/problem.js";
-import { JsonReader } from "./json/reader.js";
+import { fileBytes } from "../containers/bytes.js";
+import { kindOf } from "../containers/signatures.js";
+import { JsonProblem } from "../json/problem.js";
+import { JsonReader } from "../json/reader.js";
 import { innerName, isNamedAsLines, type Source } from "./source.js";
 
 const RANGE_BYTES = 4 * 2 ** 20;

@@ -1,6 +1,6 @@
-import type { Ledger } from "../ledger/ledger.js";
-import { Fact } from "../ledger/marks.js";
-import type { Scores } from "../ledger/scores.js";
+import type { Ledger } from "../../ledger/ledger.js";
+import { Fact } from "../../ledger/marks.js";
+import type { Scores } from "../../ledger/scores.js";
 import { type AuditSettings, GroupMeter } from "./group-meter.js";
 import { type Intervals, TaskClusters } from "./intervals.js";
 import { Sum, Tally } from "./tally.js";

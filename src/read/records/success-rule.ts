@@ -1,7 +1,7 @@
-import type { CheckReport } from "../rollout/checks.js";
-import { AuditError } from "../rollout/errors.js";
-import { asNumber, asTruth, isAbsent, numberIn, TOLERANCE } from "../rollout/values.js";
-import { quoted } from "../rollout/wording.js";
+import type { CheckReport } from "../../rollout/checks.js";
+import { AuditError } from "../../rollout/errors.js";
+import { asNumber, asTruth, isAbsent, numberIn, TOLERANCE } from "../../rollout/values.js";
+import { quoted } from "../../rollout/wording.js";
 
 /** A parsed `--success` expression. */
 export interface SuccessRule {

@@ -1,8 +1,8 @@
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { AuditError } from "../rollout/errors.js";
-import { valueAt } from "../rollout/paths.js";
-import { asLabel, isObject } from "../rollout/values.js";
+import { AuditError } from "../../rollout/errors.js";
+import { valueAt } from "../../rollout/paths.js";
+import { asLabel, isObject } from "../../rollout/values.js";
 import { documentFrom, SourceDocument } from "./document.js";
 
 export function isTable(file: unknown): file is string {

@@ -1,7 +1,7 @@
-import { Fact, HAS_OUTCOME, Mark } from "../ledger/marks.js";
-import type { Rows } from "../ledger/rows.js";
-import type { Scores } from "../ledger/scores.js";
-import { TOLERANCE } from "../rollout/values.js";
+import { Fact, HAS_OUTCOME, Mark } from "../../ledger/marks.js";
+import type { Rows } from "../../ledger/rows.js";
+import type { Scores } from "../../ledger/scores.js";
+import { TOLERANCE } from "../../rollout/values.js";
 import { ESTIMATORS, type Estimator } from "./advantage.js";
 import { countInversions, countUnsafePairs, RewardList } from "./pairs.js";
 import { MARKED, type MarkedCount, Sum, Tally } from "./tally.js";

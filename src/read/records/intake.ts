@@ -1,15 +1,15 @@
-import { AuditError, located } from "../rollout/errors.js";
-import { CONVERTED_VERSION, type Provenance, type Rollout } from "../rollout/rollout.js";
-import { LINE } from "../rollout/selection.js";
-import { asNumber, isObject, type JsonObject } from "../rollout/values.js";
-import { NOT_UTF8 } from "./files.js";
+import { AuditError, located } from "../../rollout/errors.js";
+import { CONVERTED_VERSION, type Provenance, type Rollout } from "../../rollout/rollout.js";
+import { LINE } from "../../rollout/selection.js";
+import { asNumber, isObject, type JsonObject } from "../../rollout/values.js";
+import { NOT_UTF8 } from "../files.js";
+import { JsonProblem } from "../json/problem.js";
+import type { RecordSink } from "../json/reader.js";
+import { noteLeftOut, type ReadNotes } from "../notes.js";
+import type { Source } from "../sources/source.js";
 import { tallyFields } from "./gate-candidates.js";
-import { JsonProblem } from "./json/problem.js";
-import type { RecordSink } from "./json/reader.js";
 import { Normaliser } from "./normaliser.js";
-import { noteLeftOut, type ReadNotes } from "./notes.js";
 import type { Plan } from "./plan.js";
-import type { Source } from "./source.js";
 
 export interface RolloutSink {
   take(rollout: Rollout): void;

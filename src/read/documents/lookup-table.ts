@@ -1,9 +1,9 @@
 import { parse } from "csv-parse/sync";
-import { AuditError, messageOf } from "../rollout/errors.js";
-import { quoted } from "../rollout/wording.js";
-import { CSV_OPTIONS, cellValue, findDialect, headerKey } from "./containers/csv-dialect.js";
+import { AuditError, messageOf } from "../../rollout/errors.js";
+import { quoted } from "../../rollout/wording.js";
+import { CSV_OPTIONS, cellValue, findDialect, headerKey } from "../containers/csv-dialect.js";
+import { readText } from "../files.js";
 import { SourceDocument } from "./document.js";
-import { readText } from "./files.js";
 
 /** Two columns of a CSV file as a map that knows its lines. */
 export function readLookupTable(

@@ -1,10 +1,10 @@
 import { type Dirent, existsSync, readdirSync, realpathSync, statSync } from "node:fs";
 import { basename, sep } from "node:path";
-import { located } from "../rollout/errors.js";
-import { fields, type Selection } from "../rollout/selection.js";
-import { compareText, isObject, type JsonObject } from "../rollout/values.js";
-import { readSideFile } from "./files.js";
-import { JsonProblem } from "./json/problem.js";
+import { located } from "../../rollout/errors.js";
+import { fields, type Selection } from "../../rollout/selection.js";
+import { compareText, isObject, type JsonObject } from "../../rollout/values.js";
+import { readSideFile } from "../files.js";
+import { JsonProblem } from "../json/problem.js";
 import { childSource, parentSource, type Source } from "./source.js";
 
 const RESULT_MARKS = fields({ trial_name: true, task_name: true, n_total_trials: true });

@@ -1,7 +1,7 @@
-import type { Ledger } from "../ledger/ledger.js";
-import { Fact, HAS_OUTCOME } from "../ledger/marks.js";
-import { compareText } from "../rollout/values.js";
-import type { Metrics } from "./metrics.js";
+import type { Ledger } from "../../ledger/ledger.js";
+import { Fact, HAS_OUTCOME } from "../../ledger/marks.js";
+import { compareText } from "../../rollout/values.js";
+import type { Metrics } from "../metrics.js";
 
 /** Counts of rollouts. A name that repeats within a report is passed only if every entry is. */
 export interface CheckStats {

@@ -1,5 +1,5 @@
-import type { Ledger } from "../ledger/ledger.js";
-import type { Scores } from "../ledger/scores.js";
+import type { Ledger } from "../../ledger/ledger.js";
+import type { Scores } from "../../ledger/scores.js";
 
 export const DEFAULT_QUANTILE = 0.9;
 

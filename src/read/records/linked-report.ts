@@ -1,12 +1,12 @@
 import { realpathSync } from "node:fs";
 import { dirname, isAbsolute, relative, resolve, sep } from "node:path";
-import { type CheckReport, MALFORMED_REPORT, MISSING_REPORT, readReport } from "../rollout/checks.js";
-import { AuditError } from "../rollout/errors.js";
-import type { Selection } from "../rollout/selection.js";
-import { quoted } from "../rollout/wording.js";
-import { isMissingFile, readSideFile } from "./files.js";
-import type { ReadSettings } from "./settings.js";
-import type { Source } from "./source.js";
+import { type CheckReport, MALFORMED_REPORT, MISSING_REPORT, readReport } from "../../rollout/checks.js";
+import { AuditError } from "../../rollout/errors.js";
+import type { Selection } from "../../rollout/selection.js";
+import { quoted } from "../../rollout/wording.js";
+import { isMissingFile, readSideFile } from "../files.js";
+import type { ReadSettings } from "../settings.js";
+import type { Source } from "../sources/source.js";
 
 /** Reads the CTRF files that one log points to, and none outside its root. */
 export function linkedReportReader(

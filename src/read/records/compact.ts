@@ -1,8 +1,14 @@
-import { type CheckReport, statusOf } from "../rollout/checks.js";
-import type { HygieneFilter } from "../rollout/hygiene.js";
-import { CONVERTED_VERSION, CORE_FIELDS, type Provenance, ROLLOUT_FIELDS, type Rollout } from "../rollout/rollout.js";
-import { isObject, type JsonObject } from "../rollout/values.js";
-import { TRANSCRIPT_KEYS } from "./transcript.js";
+import { type CheckReport, statusOf } from "../../rollout/checks.js";
+import type { HygieneFilter } from "../../rollout/hygiene.js";
+import {
+  CONVERTED_VERSION,
+  CORE_FIELDS,
+  type Provenance,
+  ROLLOUT_FIELDS,
+  type Rollout,
+} from "../../rollout/rollout.js";
+import { isObject, type JsonObject } from "../../rollout/values.js";
+import { TRANSCRIPT_KEYS } from "../transcript.js";
 
 // Text or a list longer than this, under a key that is not ours, is taken for a transcript.
 const LONGEST_EXTRA = 256;

@@ -1,10 +1,10 @@
-import { AuditError, located } from "../rollout/errors.js";
-import { valueAt } from "../rollout/paths.js";
-import { withContents } from "./containers/open.js";
-import { ctrf } from "./formats/ctrf.js";
-import { columnHints, type Identity, identify } from "./identify.js";
-import { JsonProblem } from "./json/problem.js";
-import type { ReadSettings } from "./settings.js";
+import { AuditError, located } from "../../rollout/errors.js";
+import { valueAt } from "../../rollout/paths.js";
+import { withContents } from "../containers/open.js";
+import { ctrf } from "../formats/ctrf.js";
+import { columnHints, type Identity, identify } from "../identify.js";
+import { JsonProblem } from "../json/problem.js";
+import type { ReadSettings } from "../settings.js";
 import { innerName, type Source } from "./source.js";
 
 const MOST_LOGS_TRIED = 16;

@@ -1,6 +1,6 @@
 import { existsSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, join, normalize, resolve } from "node:path";
-import { AuditError, located } from "../rollout/errors.js";
+import { AuditError, located } from "../../rollout/errors.js";
 import { expandFolder, inNaturalOrder, isTrial } from "./folders.js";
 import { parentSource, type Source } from "./source.js";
 

@@ -1,9 +1,9 @@
 import { Matrix, SingularValueDecomposition } from "ml-matrix";
-import type { Ledger } from "../ledger/ledger.js";
-import { Fact } from "../ledger/marks.js";
-import { AuditError } from "../rollout/errors.js";
-import { compareText } from "../rollout/values.js";
-import { listed } from "../rollout/wording.js";
+import type { Ledger } from "../../ledger/ledger.js";
+import { Fact } from "../../ledger/marks.js";
+import { AuditError } from "../../rollout/errors.js";
+import { compareText } from "../../rollout/values.js";
+import { listed } from "../../rollout/wording.js";
 
 export interface Fit {
   readonly schema_version: 1;

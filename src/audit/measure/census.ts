@@ -1,9 +1,9 @@
-import type { Ledger } from "../ledger/ledger.js";
-import { Fact, HAS_OUTCOME, Mark, REPORT_STATE_SHIFT } from "../ledger/marks.js";
-import type { Scores } from "../ledger/scores.js";
-import { FORMATS } from "../read/formats/index.js";
-import { REPORT_STATES } from "../rollout/checks.js";
-import type { Distribution, FormatSummary, InputSummary, Report } from "./report.js";
+import type { Ledger } from "../../ledger/ledger.js";
+import { Fact, HAS_OUTCOME, Mark, REPORT_STATE_SHIFT } from "../../ledger/marks.js";
+import type { Scores } from "../../ledger/scores.js";
+import { FORMATS } from "../../read/formats/index.js";
+import { REPORT_STATES } from "../../rollout/checks.js";
+import type { Distribution, FormatSummary, InputSummary, Report } from "../report.js";
 
 const BINS = 40;
 

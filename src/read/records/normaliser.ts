@@ -1,17 +1,17 @@
-import { type CheckReport, MISSING_REPORT, readChecks, readReport } from "../rollout/checks.js";
-import { AuditError } from "../rollout/errors.js";
-import { rootsOf, valueAt } from "../rollout/paths.js";
-import { CORE_FIELDS, type Provenance, type Rollout, wants } from "../rollout/rollout.js";
-import { asLabel, asNumber, isAbsent, isObject, type JsonObject, numberIn, truthIn } from "../rollout/values.js";
-import type { Format, FormatContext } from "./formats/format.js";
-import { native } from "./formats/native.js";
-import { parseEmbeddedJson } from "./json-text.js";
+import { type CheckReport, MISSING_REPORT, readChecks, readReport } from "../../rollout/checks.js";
+import { AuditError } from "../../rollout/errors.js";
+import { rootsOf, valueAt } from "../../rollout/paths.js";
+import { CORE_FIELDS, type Provenance, type Rollout, wants } from "../../rollout/rollout.js";
+import { asLabel, asNumber, isAbsent, isObject, type JsonObject, numberIn, truthIn } from "../../rollout/values.js";
+import type { Format, FormatContext } from "../formats/format.js";
+import { native } from "../formats/native.js";
+import { parseEmbeddedJson } from "../json-text.js";
+import type { ReadSettings } from "../settings.js";
+import type { Source } from "../sources/source.js";
+import { lengthOf, responseOf, toolCallsOf } from "../transcript.js";
 import { linkedReportReader } from "./linked-report.js";
 import type { Plan } from "./plan.js";
-import type { ReadSettings } from "./settings.js";
-import type { Source } from "./source.js";
 import { outcomeIn, parseSuccessRule, type SuccessRule } from "./success-rule.js";
-import { lengthOf, responseOf, toolCallsOf } from "./transcript.js";
 
 const NO_PROVENANCE: Provenance = {};
 

@@ -1,7 +1,7 @@
-import type { Ledger } from "../ledger/ledger.js";
-import { Fact, HAS_OUTCOME } from "../ledger/marks.js";
-import type { Scores, TermColumns } from "../ledger/scores.js";
-import { TOLERANCE } from "../rollout/values.js";
+import type { Ledger } from "../../ledger/ledger.js";
+import { Fact, HAS_OUTCOME } from "../../ledger/marks.js";
+import type { Scores, TermColumns } from "../../ledger/scores.js";
+import { TOLERANCE } from "../../rollout/values.js";
 
 export interface TunedComponent {
   readonly name: string;

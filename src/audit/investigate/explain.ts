@@ -1,17 +1,17 @@
-import { rowsOf } from "../ledger/groups.js";
-import type { Ledger } from "../ledger/ledger.js";
-import { Fact, Mark } from "../ledger/marks.js";
-import { labelAt, type Rows } from "../ledger/rows.js";
-import type { Scores, TermColumns } from "../ledger/scores.js";
-import { divisorOf } from "../reward/spec.js";
-import type { CheckStatus } from "../rollout/checks.js";
-import { AuditError, placeName } from "../rollout/errors.js";
-import { asLabel } from "../rollout/values.js";
-import { nearest, plain, quoted } from "../rollout/wording.js";
-import { nodeNames } from "./breakdowns.js";
-import type { AuditSettings } from "./group-meter.js";
-import type { GroupDetail, RolloutDetail } from "./report.js";
-import { RowBuilder } from "./row-builder.js";
+import { rowsOf } from "../../ledger/groups.js";
+import type { Ledger } from "../../ledger/ledger.js";
+import { Fact, Mark } from "../../ledger/marks.js";
+import { labelAt, type Rows } from "../../ledger/rows.js";
+import type { Scores, TermColumns } from "../../ledger/scores.js";
+import { divisorOf } from "../../reward/spec.js";
+import type { CheckStatus } from "../../rollout/checks.js";
+import { AuditError, placeName } from "../../rollout/errors.js";
+import { asLabel } from "../../rollout/values.js";
+import { nearest, plain, quoted } from "../../rollout/wording.js";
+import { nodeNames } from "../measure/breakdowns.js";
+import type { AuditSettings } from "../measure/group-meter.js";
+import type { GroupDetail, RolloutDetail } from "../report.js";
+import { RowBuilder } from "../row-builder.js";
 
 export interface Wanted {
   /** An id, its last path segments, or `file:line`. */

@@ -1,7 +1,7 @@
 import { parse, TomlError } from "smol-toml";
-import { AuditError } from "../rollout/errors.js";
+import { AuditError } from "../../rollout/errors.js";
+import { readText } from "../files.js";
 import { SourceDocument } from "./document.js";
-import { readText } from "./files.js";
 
 export function readToml(file: string): SourceDocument {
   const text = readText(file);

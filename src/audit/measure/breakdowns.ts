@@ -1,13 +1,13 @@
-import type { Ledger } from "../ledger/ledger.js";
-import type { Scores } from "../ledger/scores.js";
-import type { Texts } from "../ledger/texts.js";
-import { contractsOf } from "../reward/needs.js";
-import { divisorOf, specUses } from "../reward/spec.js";
-import { compareText } from "../rollout/values.js";
+import type { Ledger } from "../../ledger/ledger.js";
+import type { Scores } from "../../ledger/scores.js";
+import type { Texts } from "../../ledger/texts.js";
+import { contractsOf } from "../../reward/needs.js";
+import { divisorOf, specUses } from "../../reward/spec.js";
+import { compareText } from "../../rollout/values.js";
+import type { Breakdown, FamilySummary, NodeSummary, StepSummary } from "../report.js";
 import type { ComponentSummaries } from "./components.js";
 import type { Measurement } from "./measure.js";
 import { checkCountsByFamily, DEFAULT_QUANTILE, quantileOf } from "./quantiles.js";
-import type { Breakdown, FamilySummary, NodeSummary, StepSummary } from "./report.js";
 import { metricsOf, Sum, type Tally } from "./tally.js";
 
 const NO_LABEL = "(none)";

@@ -1,5 +1,5 @@
-import { leavesOf } from "../rollout/paths.js";
-import { asNumber, asTruth, compareText, isAbsent, isObject, type JsonObject } from "../rollout/values.js";
+import { leavesOf } from "../../rollout/paths.js";
+import { asNumber, asTruth, compareText, isAbsent, isObject, type JsonObject } from "../../rollout/values.js";
 
 /** A 0/1 field that could serve as `--success`. */
 export interface GateCandidate {

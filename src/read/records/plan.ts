@@ -1,14 +1,14 @@
-import { selectReport } from "../rollout/checks.js";
-import { AuditError } from "../rollout/errors.js";
-import { leavesOf, selectPaths } from "../rollout/paths.js";
-import { ROLLOUT_FIELDS } from "../rollout/rollout.js";
-import { fields, type Selection, union } from "../rollout/selection.js";
-import { isAbsent, type JsonObject } from "../rollout/values.js";
-import type { Format, FormatContext } from "./formats/format.js";
-import { native } from "./formats/native.js";
+import { selectReport } from "../../rollout/checks.js";
+import { AuditError } from "../../rollout/errors.js";
+import { leavesOf, selectPaths } from "../../rollout/paths.js";
+import { ROLLOUT_FIELDS } from "../../rollout/rollout.js";
+import { fields, type Selection, union } from "../../rollout/selection.js";
+import { isAbsent, type JsonObject } from "../../rollout/values.js";
+import type { Format, FormatContext } from "../formats/format.js";
+import { native } from "../formats/native.js";
+import type { ReadSettings } from "../settings.js";
+import type { Source } from "../sources/source.js";
 import { numericPaths } from "./gate-candidates.js";
-import type { ReadSettings } from "./settings.js";
-import type { Source } from "./source.js";
 
 /** How to read one file, worked out from a sample of it. */
 export interface Plan {

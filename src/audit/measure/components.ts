@@ -1,8 +1,8 @@
-import type { Ledger } from "../ledger/ledger.js";
-import { Fact, Mark } from "../ledger/marks.js";
-import type { Scores, TermColumns } from "../ledger/scores.js";
-import { TOLERANCE } from "../rollout/values.js";
-import type { ComponentSummary } from "./report.js";
+import type { Ledger } from "../../ledger/ledger.js";
+import { Fact, Mark } from "../../ledger/marks.js";
+import type { Scores, TermColumns } from "../../ledger/scores.js";
+import { TOLERANCE } from "../../rollout/values.js";
+import type { ComponentSummary } from "../report.js";
 import { ratio } from "./tally.js";
 
 /** Sums for one term, over the whole run or one step. */

@@ -1,7 +1,7 @@
-import { Fact, Mark } from "../ledger/marks.js";
-import { readsConfessions } from "../reward/needs.js";
-import { type Spec, specUses } from "../reward/spec.js";
-import type { Metrics } from "./metrics.js";
+import { Fact, Mark } from "../../ledger/marks.js";
+import { readsConfessions } from "../../reward/needs.js";
+import { type Spec, specUses } from "../../reward/spec.js";
+import type { Metrics } from "../metrics.js";
 
 /** Positions in a tally: sums that add up from groups to families, steps and the whole run. */
 export enum Sum {

@@ -1,9 +1,9 @@
 import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, visit } from "yaml";
 import type * as z from "zod/mini";
-import { AuditError, messageOf, type Place } from "../rollout/errors.js";
-import { isObject } from "../rollout/values.js";
-import { nearest, quoted } from "../rollout/wording.js";
-import { readText } from "./files.js";
+import { AuditError, messageOf, type Place } from "../../rollout/errors.js";
+import { isObject } from "../../rollout/values.js";
+import { nearest, quoted } from "../../rollout/wording.js";
+import { readText } from "../files.js";
 
 export type KeyPath = readonly PropertyKey[];
 
