@@ -96,24 +96,28 @@ export class LogReader {
   private open(source: Source, use: (intake: Intake, records: Container) => Promise<number>): Promise<number> {
     const { settings, notes } = this;
     const files = (source.range?.[0] ?? 0) === 0 ? 1 : 0;
-    return withContents(source, { hints: columnHints(settings), stdin: this.stdin }, async (contents) => {
-      const identity = await identify(source, contents, settings);
-      const isOthersFile = identity.kind === "side file" && !identity.mayBeOurOutput;
-      if (!source.isFound || isOthersFile || identity.kind === "log" || identity.kind === "archive")
-        refuseOutputAsInput(source.path, settings.outputs);
-      if (identity.kind === "archive")
-        return this.readEach(await markBesideLogs(expandFolder(identity.folder, new Set()), settings));
-      if (identity.kind === "log") {
-        countFiles(notes, identity.format.name, files);
-        return use(this.intakeFor(source, identity.format, identity.sample), identity.container);
-      }
-      if (identity.kind === "cut report") {
-        countFiles(notes, ctrf.name, 1);
-        this.intakeFor(source, ctrf, []).record({}, 1);
-      } else if (identity.kind === "side file") notes.sideFiles += files;
-      else if (files > 0) noteLeftOut(notes, { ...identity, file: source.name, line: 1, unit: this.unit });
-      return 0;
-    });
+    return withContents(
+      source,
+      { hints: columnHints(settings), skipMalformed: settings.skipMalformed, stdin: this.stdin },
+      async (contents) => {
+        const identity = await identify(source, contents, settings);
+        const isOthersFile = identity.kind === "side file" && !identity.mayBeOurOutput;
+        if (!source.isFound || isOthersFile || identity.kind === "log" || identity.kind === "archive")
+          refuseOutputAsInput(source.path, settings.outputs);
+        if (identity.kind === "archive")
+          return this.readEach(await markBesideLogs(expandFolder(identity.folder, new Set()), settings));
+        if (identity.kind === "log") {
+          countFiles(notes, identity.format.name, files);
+          return use(this.intakeFor(source, identity.format, identity.sample), identity.container);
+        }
+        if (identity.kind === "cut report") {
+          countFiles(notes, ctrf.name, 1);
+          this.intakeFor(source, ctrf, []).record({}, 1);
+        } else if (identity.kind === "side file") notes.sideFiles += files;
+        else if (files > 0) noteLeftOut(notes, { ...identity, file: source.name, line: 1, unit: this.unit });
+        return 0;
+      },
+    );
   }
 
   private intakeFor(source: Source, format: Format, sample: JsonObject[]): Intake {

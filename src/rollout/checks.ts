@@ -1,5 +1,5 @@
 import { fields, type Selection } from "./selection.js";
-import { asNumber, isAbsent, isObject, type JsonObject } from "./values.js";
+import { asNumber, asTruth, isAbsent, isObject, type JsonObject } from "./values.js";
 
 export const REPORT_STATES = ["missing", "valid", "malformed", "empty"] as const;
 export type ReportState = (typeof REPORT_STATES)[number];
@@ -49,8 +49,9 @@ function writtenStatus(status: unknown): CheckStatus {
   if (status === "passed") return "passed";
   if (status === "failed") return "failed";
   if (status === "skipped" || status === "pending") return "skipped";
-  const tidy = typeof status === "string" ? status.trim().toLowerCase() : status;
-  return tidy === status ? "other" : writtenStatus(tidy);
+  const truth = asTruth(status);
+  if (typeof truth === "boolean") return truth ? "passed" : "failed";
+  return /^\s*(skip|skipped|pending)\s*$/i.test(String(status)) ? "skipped" : "other";
 }
 
 /** The status, corrected for two known faults of pytest-json-ctrf. */

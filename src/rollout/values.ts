@@ -75,16 +75,17 @@ const LONGEST_LABEL = 256;
 
 const LOOKALIKE = /[\u0300-\uffff\u00a0]/;
 
-/** Editors and file systems write an accent or a space in several ways that nobody can tell apart. */
-function asItLooks(label: string): string {
-  return LOOKALIKE.test(label) ? label.normalize().replaceAll("\u00a0", " ") : label;
+/** An id as text; "" when absent. A whole prompt shrinks to its start and a hash. */
+export function asId(value: unknown): string {
+  if (typeof value === "string") return value.length > LONGEST_LABEL ? digested(value, value) : value;
+  if (isAbsent(value) || Number.isNaN(value)) return "";
+  return typeof value === "object" ? asId(canonicalJson(value)) : String(value);
 }
 
-/** An id, task, group, run or family as text; "" when absent. A whole prompt shrinks to its start and a hash. */
+/** A task, group, run or family. Editors write an accent or a space in several ways that nobody can tell apart. */
 export function asLabel(value: unknown): string {
-  if (typeof value === "string") return value.length > LONGEST_LABEL ? digested(value, value) : asItLooks(value);
-  if (isAbsent(value) || Number.isNaN(value)) return "";
-  return typeof value === "object" ? asLabel(canonicalJson(value)) : String(value);
+  const label = asId(value);
+  return LOOKALIKE.test(label) ? label.normalize().replaceAll("\u00a0", " ") : label;
 }
 
 /** A readable label that is the same exactly when `identity` is. */

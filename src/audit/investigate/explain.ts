@@ -6,7 +6,7 @@ import type { Scores, TermColumns } from "../../ledger/scores.js";
 import { divisorOf } from "../../reward/spec.js";
 import type { CheckStatus } from "../../rollout/checks.js";
 import { AuditError, placeName } from "../../rollout/errors.js";
-import { asLabel } from "../../rollout/values.js";
+import { asId, asLabel } from "../../rollout/values.js";
 import { nearest, plain, quoted } from "../../rollout/wording.js";
 import { nodeNames } from "../measure/breakdowns.js";
 import type { AuditSettings } from "../measure/group-meter.js";
@@ -62,7 +62,7 @@ function rowsWanted({ rows, groups }: Ledger, { id, task, step }: Wanted): Set<n
   const isOfTask = (row: number): boolean =>
     task === undefined || labelAt(rows.task, row) === taskLabel || labelAt(rows.group, row) === taskLabel;
   const eligible = groups.order.filter((row) => isOfTask(row) && (step === undefined || rows.stepOf(row) === step));
-  const idLabel = asLabel(id);
+  const idLabel = asId(id);
   const line = Number(/:(\d+)$/.exec(idLabel)?.[1]);
   const matchers: ((row: number) => boolean)[] = [
     (row) => id === undefined || rows.idOf(row) === idLabel,

@@ -25,8 +25,9 @@ export const convertCommand: CommandDefinition = {
     const { out, keep, "allow-empty": allowEmpty } = call.flags;
     const options = { ...call.withOptionalSpec(), inputs: call.args.length > 0 ? call.args : ["-"], keep, allowEmpty };
     const fill = async (write: Write): Promise<void> => {
-      const { passed_over } = await convert(options, (records) => write(renderJsonLines(records)));
-      if (passed_over > 0) call.warn(`${counted(passed_over, "file")} of no known format passed over.`);
+      const { records, passed_over } = await convert(options, (batch) => write(renderJsonLines(batch)));
+      if (passed_over > 0 && (records > 0 || call.args.length > 0))
+        call.warn(`${counted(passed_over, "file")} of no known format passed over.`);
     };
     if (out !== undefined) {
       if (/\.(csv|tsv|parquet|gz|zst|zip)$/i.test(out))

@@ -6,7 +6,7 @@ import { MAX_DOCUMENT_BYTES } from "../json/limits.js";
 import { JsonReader } from "../json/reader.js";
 import { withScratchFolder } from "../scratch.js";
 import { innerName, isNamedAsLines, type Source } from "../sources/source.js";
-import { type Bytes, fileBytes, streamBytes } from "./bytes.js";
+import { type Bytes, CHUNK_BYTES, fileBytes, streamBytes } from "./bytes.js";
 import type { Container } from "./container.js";
 import type { ColumnHints } from "./csv.js";
 import { kindOf, UNKNOWN_FORMAT } from "./signatures.js";
@@ -20,6 +20,8 @@ export type Contents =
 
 export interface OpenOptions {
   readonly hints: ColumnHints;
+  /** Malformed lines are expected, so a stream that starts with one is still JSON Lines. */
+  readonly skipMalformed?: boolean;
   readonly stdin?: AsyncIterable<Uint8Array> | undefined;
 }
 
@@ -40,14 +42,18 @@ export async function withContents<Result>(source: Source, options: OpenOptions,
       kind = kindOf(await bytes.peek(HEAD_BYTES), innerName(source));
     }
     if (kind === "empty") return await use({ kind });
-    if (kind === "json") {
+    const isRoughStream = Boolean(options.skipMalformed) && (source.kind === "stdin" || source.base !== undefined);
+    const withJson = async (namedAsLines: boolean): Promise<Result> => {
       const head = String(await bytes.peek(HEAD_BYTES));
-      return await withRecords(await openJson(bytes, source, isCompressed), use, head);
-    }
+      return withRecords(await openJson(bytes, isCompressed ? 0 : source.size, namedAsLines), use, head);
+    };
+    if (kind === "json") return await withJson(isNamedAsLines(source) || isRoughStream);
     if (kind === "table") {
       const isWorthTrying = !source.isFound || /\.[ct]sv$/i.test(innerName(source));
       const container = isWorthTrying && (await (await import("./csv.js")).openCsv(bytes, options.hints));
-      return await (container ? withRecords(container, use) : use({ kind: "unreadable", refusal: HEADLESS_TABLE }));
+      if (container) return await withRecords(container, use);
+      const isJsonLines = isRoughStream || (!source.isFound && (await bytes.peek(CHUNK_BYTES)).includes('\n{"'));
+      return await (isJsonLines ? withJson(true) : use({ kind: "unreadable", refusal: HEADLESS_TABLE }));
     }
     if (kind === "parquet" || kind === "zip") {
       const open = kind === "zip" ? withZip : withParquet;
@@ -63,9 +69,9 @@ export async function withContents<Result>(source: Source, options: OpenOptions,
   }
 }
 
-async function openJson(bytes: Bytes, source: Source, isCompressed: boolean): Promise<JsonReader> {
-  const reader = new JsonReader(bytes, { namedAsLines: isNamedAsLines(source) });
-  if (!isCompressed && source.size > MAX_DOCUMENT_BYTES && (await reader.layout()) === "values") {
+async function openJson(bytes: Bytes, knownSize: number, namedAsLines: boolean): Promise<JsonReader> {
+  const reader = new JsonReader(bytes, { namedAsLines });
+  if (knownSize > MAX_DOCUMENT_BYTES && (await reader.layout()) === "values") {
     throw new AuditError("one JSON document may hold 1 GiB. Write it as JSONL or as an array, which have no limit.");
   }
   return reader;

@@ -2,7 +2,16 @@ import { type CheckReport, MISSING_REPORT, readChecks, readReport } from "../../
 import { AuditError } from "../../rollout/errors.js";
 import { rootsOf, valueAt } from "../../rollout/paths.js";
 import { CORE_FIELDS, type Provenance, type Rollout, wants } from "../../rollout/rollout.js";
-import { asLabel, asNumber, isAbsent, isObject, type JsonObject, numberIn, truthIn } from "../../rollout/values.js";
+import {
+  asId,
+  asLabel,
+  asNumber,
+  isAbsent,
+  isObject,
+  type JsonObject,
+  numberIn,
+  truthIn,
+} from "../../rollout/values.js";
 import type { Format, FormatContext } from "../formats/format.js";
 import { native } from "../formats/native.js";
 import { parseEmbeddedJson } from "../json-text.js";
@@ -32,6 +41,21 @@ const COMPONENT_VIEW: Record<string, (rollout: Rollout) => unknown> = {
   response: ({ record }) => responseOf(record),
 };
 
+/** Neighbouring records mostly share a label, and it may be a whole prompt to hash. */
+class LastLabel {
+  private written = "";
+  private label = "";
+
+  of(value: unknown): string {
+    if (typeof value !== "string") return value === undefined ? "" : asLabel(value);
+    if (value !== this.written) {
+      this.written = value;
+      this.label = asLabel(value);
+    }
+    return this.label;
+  }
+}
+
 /** Turns the entries of a log into rollouts: the one place where `--field`, `--success` and our fields' rules apply. */
 export class Normaliser {
   private file: Source;
@@ -48,6 +72,10 @@ export class Normaliser {
   // Sources differ in shape, and reading one for each record would slow every record down.
   private fileName: string;
   private knowsLines = true;
+  private readonly task = new LastLabel();
+  private readonly group = new LastLabel();
+  private readonly family = new LastLabel();
+  private readonly run = new LastLabel();
   private previousLine = 0;
   private onThisLine = 0;
 
@@ -92,8 +120,8 @@ export class Normaliser {
     const gateValue = rule?.path === undefined ? undefined : this.lookUp(rule.path, entry, record);
     const outcome = rule ? rule.decide(gateValue, report) : outcomeIn(record.success, "success");
     const submitted = record.submitted === undefined || truthIn(record.submitted, "submitted") !== false;
-    const id = asLabel(record.id);
-    const task = asLabel(record.task);
+    const id = asId(record.id);
+    const task = this.task.of(record.task);
     this.onThisLine = line === this.previousLine ? this.onThisLine + 1 : 1;
     this.previousLine = line;
     const rollout: Rollout = {
@@ -102,9 +130,9 @@ export class Normaliser {
       id: id === "" && this.onThisLine > 1 && this.knowsLines ? `${this.fileName}:${line}#${this.onThisLine}` : id,
       isNamed: id !== "" && provenance.unnamed !== true,
       task,
-      group: asLabel(record.group),
-      family: (settings.families && familyOf(task, settings.families)) ?? asLabel(record.family),
-      run: asLabel(record.run),
+      group: this.group.of(record.group),
+      family: (settings.families && familyOf(task, settings.families)) ?? this.family.of(record.family),
+      run: this.run.of(record.run),
       step: stepIn(record.step),
       success: submitted ? outcome : false,
       submitted,
