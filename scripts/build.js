@@ -15,8 +15,7 @@ const shared = {
   // Only yaml's build for browsers is made of modules, from which unused code can be dropped.
   alias: { yaml: "./node_modules/yaml/browser/index.js" },
   loader: { ".yaml": "text", ".wasm": "binary" },
-  // Less to parse at each start. DEBUG_BUILD=1 keeps the names, for profiles and stack traces.
-  minify: !process.env.DEBUG_BUILD,
+
   logLevel: "warning",
 };
 
@@ -24,6 +23,8 @@ const shared = {
 const program = {
   ...shared,
   format: "cjs",
+  // Less to parse at each start. DEBUG_BUILD=1 keeps the names, for profiles and stack traces.
+  minify: !process.env.DEBUG_BUILD,
   define: { "import.meta.url": "bundleUrl" },
   banner: { js: '"use strict";const bundleUrl=require("node:url").pathToFileURL(__filename);' },
 };

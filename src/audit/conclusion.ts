@@ -39,6 +39,8 @@ export function conclusionOf({
     listed,
     unaudited > 0.1 * (input.rollouts + input.malformed) && `${counted(unaudited, "record")} could not be audited`,
     has("missing_component") && "a component never found its input",
+    has("unpaid_metrics") && "only part of the logged reward was paid",
+    has("lone_rollouts") && "most rollouts are alone in their group",
     !listed && has("fallback_divisor") && "some divisors are not calibrated",
   ].filter(Boolean);
   if (caveats.length > 0) return `${ranking}${pairs ? ", but" : ";"} ${caveats.join(", and ")}.`;

@@ -5,6 +5,7 @@ import { discover } from "../read/sources/discover.js";
 import { HygieneFilter } from "../rollout/hygiene.js";
 import { CONVERTED_VERSION, type Provenance } from "../rollout/rollout.js";
 import type { JsonObject } from "../rollout/values.js";
+import { refuseUnknownOptions } from "./known-options.js";
 import type { InputOptions, RewardOptions, SpecOptions } from "./options.js";
 import { loadRewards, orderedSources, readSettings } from "./prepare.js";
 import { verifyReading } from "./verify.js";
@@ -29,6 +30,7 @@ export async function convert(
   options: ConvertOptions,
   write: (records: JsonObject[]) => void | Promise<void>,
 ): Promise<Conversion> {
+  refuseUnknownOptions(options);
   const found = await discover(options.inputs);
   const rewards = await loadRewards([{ ...options, spec: options.spec ?? "binary" }]);
   const settings = await readSettings(options, rewards, {

@@ -13,6 +13,7 @@ import { boundsOf } from "../reward/bounds.js";
 import type { Registry } from "../reward/registry.js";
 import { AuditError, located } from "../rollout/errors.js";
 import { commandsFor } from "./command-lines.js";
+import { refuseUnknownOptions } from "./known-options.js";
 import { type AuditOptions, auditSettings, type InputOptions, type SpecOptions } from "./options.js";
 import { loadRewards, orderedSources, readSettings } from "./prepare.js";
 import { verifyReading, verifyScores } from "./verify.js";
@@ -34,6 +35,7 @@ export async function readRun(
   wanted: readonly SpecOptions[],
   options: RunOptions = {},
 ): Promise<Run> {
+  refuseUnknownOptions(input);
   const { threads } = input;
   if (threads !== undefined && !(Number.isInteger(threads) && threads >= 1 && threads <= 256))
     throw new AuditError("--threads must be a whole number from 1 to 256.");
@@ -85,6 +87,7 @@ export async function withRereadableSources<Result>(
     const bytes = stream.kind === "stdin" ? streamBytes(input.stdin ?? process.stdin) : fileBytes(stream.path);
     return withCopy(bytes, stream, (copy) => copyFrom(found.with(next, [copy]), next + 1)).finally(bytes.close);
   };
+  refuseUnknownOptions(input);
   return copyFrom(await discover(input.inputs), 0);
 }
 

@@ -6,6 +6,7 @@ import { checkOf, type SpecCheck } from "../reward/spec-check.js";
 import { BUILT_IN_SPECS } from "../reward/specs/index.js";
 import { AuditError } from "../rollout/errors.js";
 import { valueAt } from "../rollout/paths.js";
+import { refuseUnknownOptions } from "./known-options.js";
 import type { InputOptions, SpecOptions } from "./options.js";
 import { loadRewards } from "./prepare.js";
 import { readRun } from "./run.js";
@@ -38,6 +39,7 @@ export interface ShownSpec {
 }
 
 export async function showSpec(options: SpecOptions): Promise<ShownSpec> {
+  refuseUnknownOptions(options);
   const [{ documentOf }, { specs }] = await Promise.all([import("../reward/load/write.js"), loadRewards([options])]);
   const document = documentOf(specs[0]!);
   const builtIn = BUILT_IN_SPECS.get(String(options.spec));
@@ -53,6 +55,7 @@ export interface CheckSpecOptions extends SpecOptions {
 
 /** What a spec can pay, from its declarations alone. */
 export async function checkSpec(options: CheckSpecOptions): Promise<SpecCheck> {
+  refuseUnknownOptions(options);
   const { turns, plugins = [] } = options;
   if (turns !== undefined && !(Number.isInteger(turns) && turns >= 1))
     throw new AuditError("--turns must be a whole number of 1 or more.");

@@ -9,6 +9,7 @@ import { SEEN_POTENTIAL, seenGlob } from "../reward/progress.js";
 import { turnPathsOf } from "../reward/scorer.js";
 import { specUses } from "../reward/spec.js";
 import { AuditError, placeName } from "../rollout/errors.js";
+import { ROLLOUT_FIELDS } from "../rollout/rollout.js";
 import { counted, listed, nearest } from "../rollout/wording.js";
 import type { InputOptions } from "./options.js";
 
@@ -58,6 +59,8 @@ export function verifyReading(options: InputOptions, settings: ReadSettings, not
 }
 
 function adviceFor({ notes, rows }: Ledger, scores: Scores): string {
+  if (scores.spec.components.every(({ weight }) => weight === 0))
+    return "Every component has weight 0, so it is only a metric. Give one a weight.";
   const reason = scores.unscoredReasonOf(0);
   if (reason === "not finite") return `A value is NaN or infinite, as at ${placeName(rows.placeOf(0))}.`;
   if (reason === "unknown outcome" && notes.files.has("ctrf") && notes.files.size === 1)
@@ -115,14 +118,19 @@ function verifySpecInputs(ledger: Ledger, scores: Scores, options: InputOptions)
 /** A spec pointed at the wrong logs is an error, never a column of zeros. */
 export function verifyScores(ledger: Ledger, options: InputOptions): void {
   const terms = new Set(ledger.scores.flatMap((scores) => scores.terms.map(({ name }) => name)));
-  const metrics = [...ledger.notes.foundPaths].map((path) => path.replace(/^(metrics|rewards)\./, ""));
+  const metrics = [...ledger.notes.foundPaths]
+    .filter((path) => !ROLLOUT_FIELDS.includes(path.replace(/^turns\..*/, "turns")))
+    .map((path) => path.replace(/^(metrics|rewards)\./, ""));
+  const howToReweight = ledger.rows.facts.some((facts) => facts & Fact.HasLoggedParts)
+    ? "reweight its parts under --spec rubric"
+    : "recover its parts with `spec fit`, and reweight that spec";
   for (const { spec } of ledger.scores) {
     for (const [name, place] of spec.weightedTerms) {
       if (terms.has(name) || spec.components.some((owner) => terms.has(`${owner.name}.${name}`))) continue;
       const isShadowed = spec.components.some(({ type }) => type === "reward") && terms.has("reward");
       const advice = isShadowed
-        ? "The logged total has no terms: reweight its parts under --spec rubric."
-        : nearest(name, new Set([...terms, ...metrics]));
+        ? `The logged total has no terms: ${howToReweight}.`
+        : nearest(name, new Set([...terms, ...metrics.filter((metric) => metric !== name)]));
       throw new AuditError(
         `a weight is given for "${name}", and no component, logged reward or metric has that name. ${advice}`,
         place,

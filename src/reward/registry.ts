@@ -1,9 +1,11 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { pathToFileURL } from "node:url";
+import { distance } from "fastest-levenshtein";
 import { AuditError, messageOf } from "../rollout/errors.js";
 import { valueAt } from "../rollout/paths.js";
 import { isAbsent, isObject, type JsonObject } from "../rollout/values.js";
+import { nearest } from "../rollout/wording.js";
 import { type Component, type ComponentContext, readsOf } from "./component.js";
 import { BUILT_IN_COMPONENTS } from "./components/index.js";
 
@@ -57,6 +59,15 @@ export async function importComponents(file: string): Promise<Component[]> {
     });
   }
   for (const component of listed) {
+    const keys = REQUIREMENTS.map(([name]) => name);
+    const isTypo = (key: string): boolean =>
+      key === "weight" || (!keys.includes(key) && keys.some((name) => distance(key, name) <= name.length / 4));
+    const typo = Object.keys(component).find(isTypo);
+    if (typo)
+      throw new AuditError(
+        `the component "${component.name}" has an unknown key "${typo}". ${nearest(typo === "weight" ? "defaultWeight" : typo, keys)}`,
+        { file },
+      );
     const [key, , expected] = REQUIREMENTS.find(([name, holds]) => !holds(component[name])) ?? [];
     if (key) throw new AuditError(`"${key}" of the component "${component.name}" must be ${expected}.`, { file });
   }

@@ -1,4 +1,4 @@
-import { closest } from "fastest-levenshtein";
+import { closest, distance } from "fastest-levenshtein";
 
 // Not toLocaleString: loading the locale data costs a tenth of a small run.
 export function integer(value: number): string {
@@ -46,5 +46,7 @@ export function listed(names: Iterable<string>, most = 12): string {
 export function nearest(name: string, valid: Iterable<string>): string {
   const names = [...valid];
   if (names.length === 0) return "";
-  return `Did you mean "${closest(name, names)}"? Valid: ${listed(names, 24)}.`;
+  const guess = closest(name, names);
+  const isNear = distance(name.toLowerCase(), guess.toLowerCase()) <= Math.max(2, 0.6 * guess.length);
+  return `${isNear ? `Did you mean "${guess}"? ` : ""}Valid: ${listed(names, 40)}.`;
 }

@@ -34,6 +34,19 @@ const CASES = {
   },
   circular_success: { run: [PASSED, FAILED], spec: "binary" },
   missing_component: { run: SOUND, spec: [field("reward"), field("absent")] },
+  unpaid_metrics: {
+    run: SOUND.map((record) => ({ ...record, metrics: { half: record.reward / 2 } })),
+    spec: "rubric",
+    flags: "--weight half=1",
+    others: ["logged_mismatches"],
+  },
+  idle_component: { run: withFields({ bonus: 0 }, SOUND), spec: [field("reward"), field("bonus")] },
+  sparse_component: {
+    run: [...SOUND, { task: "t", success: false, reward: 0, bonus: 0.1 }],
+    spec: [field("reward"), field("bonus")],
+    others: ["logged_mismatches"],
+  },
+  lone_rollouts: { run: [...SOUND, ...["a", "b", "c"].flatMap((task) => group(task, [], [0.5]))] },
   fallback_divisor: { run: [PASSED, FAILED], spec: "spr" },
   recalibrated_divisors: {
     run: [PASSED, FAILED],

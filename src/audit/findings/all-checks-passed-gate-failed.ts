@@ -1,6 +1,6 @@
-import { Fact, Mark } from "../../ledger/marks.js";
+import { Fact } from "../../ledger/marks.js";
 import { counted } from "../../rollout/wording.js";
-import { type Finder, search, searchMarked, withExamples } from "./evidence.js";
+import { type Finder, searchMarked, withExamples } from "./evidence.js";
 import { mostChecksByTask } from "./missing-checks.js";
 
 export const allChecksPassedGateFailed: Finder = (evidence) => {
@@ -8,11 +8,7 @@ export const allChecksPassedGateFailed: Finder = (evidence) => {
   if (!found) return undefined;
   const { rows } = evidence.ledger;
   const most = mostChecksByTask(evidence);
-  const countWith = (holds: (row: number) => boolean): number =>
-    search(
-      evidence,
-      (row) => evidence.scores.has(row, Mark.AllChecksPassed) && rows.has(row, Fact.Failure) && holds(row),
-    ).count;
+  const countWith = (holds: (row: number) => boolean): number => found.rows.filter(holds).length;
   const traps: [number, string][] = [
     [
       countWith((row) => rows.has(row, Fact.MergedCases)),

@@ -68,13 +68,13 @@ export function search(
   const { facts, count: rowCount } = evidence.ledger.rows;
   const { marks, reward } = evidence.scores;
   const worst = new Worst();
-  let count = 0;
+  const rows: number[] = [];
   for (let row = 0; row < rowCount; row++) {
     if (facts[row]! & Fact.Duplicate || marks[row]! & Mark.Unscored || !holds(row)) continue;
-    count++;
+    rows.push(row);
     worst.offer(row, badness ? badness(row) : reward[row]!);
   }
-  return { count, rows: worst.items, examples: worst.items.map((row) => exampleAt(evidence, row, note?.(row))) };
+  return { count: rows.length, rows, examples: worst.items.map((row) => exampleAt(evidence, row, note?.(row))) };
 }
 
 /** Undefined if no rollout has the mark. */

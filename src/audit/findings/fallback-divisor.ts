@@ -1,6 +1,7 @@
 import { Mark } from "../../ledger/marks.js";
 import { FALLBACK_DIVISOR, specUses } from "../../reward/spec.js";
 import { counted, listed, plain } from "../../rollout/wording.js";
+import { NO_LABEL } from "../measure/breakdowns.js";
 import { type Finder, search } from "./evidence.js";
 
 export const fallbackDivisor: Finder = (evidence) => {
@@ -15,20 +16,22 @@ export const fallbackDivisor: Finder = (evidence) => {
   const { count, examples } = search(evidence, (row) => !isListed[numbers[row]!] && scores.has(row, Mark.HasReport));
   if (count === 0) return undefined;
   const unlisted = figures.families
-    .filter(({ is_fallback }) => is_fallback)
-    .map(({ name }) => (name === "(none)" ? "rollouts without a family" : name));
-  const cause = !exists
-    ? "the input has no families"
-    : divisors
+    .filter(({ name, is_fallback }) => is_fallback && name !== NO_LABEL)
+    .map(({ name }) => name);
+  const tasks = new Set(examples.map(({ task, id }) => task ?? id));
+  const inLookup =
+    unlisted.length > 0
       ? `the lookup does not list ${listed(unlisted, 3)}`
-      : "no --divisors given";
-  const families = exists ? [] : ["--families", "families.csv"];
+      : `no family is known for ${listed(tasks, 2)}`;
+  const cause = !exists ? "the input has no families" : divisors ? inLookup : "no --divisors given";
+  // Without a table of families, each task can be its own.
+  const families = exists ? [] : ledger.rows.task.exists ? ["--field", "family=task"] : ["--field", "family=PATH"];
   return {
     code: "fallback_divisor",
     // Where success dominates, a divisor changes how much partial credit there is and never the ranking.
     severity: successDominates && divisors ? "info" : "warning",
     title: `${counted(count, "rollout")} got the fallback divisor ${plain(divisors?.fallback ?? FALLBACK_DIVISOR)}: ${cause}.`,
-    advice: `A divisor far above a task's number of checks makes any reward look harmless. ${exists ? "Calibrate a" : "List task,family in families.csv, calibrate a"} lookup, and pass it with --divisors.`,
+    advice: `A divisor far above a task's number of checks makes any reward look harmless. ${exists && (unlisted.length > 0 || !divisors) ? "Calibrate" : "Assign families with --families FILE (CSV task,family), calibrate"} a lookup, and pass it with --divisors.`,
     next: commands.calibrate(...families, "--out", divisors ? "new-divisors.yaml" : "divisors.yaml"),
     examples,
   };

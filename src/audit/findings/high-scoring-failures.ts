@@ -20,8 +20,8 @@ export const highScoringFailures: Finder = (evidence) => {
     severity: "error",
     title: `${counted(count, "failure scores", "failures score")} ≥ ${plain(threshold)}${cause}.`,
     advice: isUncapped
-      ? "They earn as much as a solved task. --spec spr keeps every failure below 1 and every success at 1 or more."
-      : "They earn as much as a solved task. Cap or gate the term that pays them. The count depends on scale: if a success earns more than this, raise --threshold.",
+      ? "That is the pay of a solved task. --spec spr keeps every failure below 1 and every success at 1 or more."
+      : "Where a success earns 1, that is the pay of a solved task. Cap or gate the term that pays them. The count depends on scale: if a success earns more than this, raise --threshold.",
     ...withExamples(evidence, examples),
   };
 };

@@ -8,9 +8,11 @@ import { fallbackDivisor } from "./fallback-divisor.js";
 import { FINDING_CODES, type Finding, type Severity } from "./finding.js";
 import { flatGroups } from "./flat-groups.js";
 import { highScoringFailures } from "./high-scoring-failures.js";
+import { idleComponent } from "./idle-component.js";
 import { inversions } from "./inversions.js";
 import { loggedAdvantage } from "./logged-advantage.js";
 import { loggedMismatches } from "./logged-mismatches.js";
+import { loneRollouts } from "./lone-rollouts.js";
 import { malformedRecords } from "./malformed-records.js";
 import { missingChecks } from "./missing-checks.js";
 import { missingComponent } from "./missing-component.js";
@@ -21,12 +23,14 @@ import { passedOverFiles } from "./passed-over-files.js";
 import { POTENTIAL_FINDERS } from "./potential.js";
 import { recalibratedDivisors } from "./recalibrated-divisors.js";
 import { rewardOutcomeDivergence } from "./reward-outcome-divergence.js";
+import { sparseComponent } from "./sparse-component.js";
 import { staleDivisor } from "./stale-divisor.js";
 import { successesWithFailedChecks } from "./successes-with-failed-checks.js";
 import { summaryMismatch } from "./summary-mismatch.js";
 import { ties } from "./ties.js";
 import { topPickFailureRate } from "./top-pick-failure-rate.js";
 import { unknownOutcomes } from "./unknown-outcomes.js";
+import { unpaidMetrics } from "./unpaid-metrics.js";
 import { unscoredRollouts } from "./unscored-rollouts.js";
 import { wrongMajority } from "./wrong-majority.js";
 
@@ -59,6 +63,10 @@ const FINDERS: readonly Finder[] = [
   loggedMismatches,
   rewardOutcomeDivergence,
   wrongMajority,
+  idleComponent,
+  sparseComponent,
+  loneRollouts,
+  unpaidMetrics,
   ...POTENTIAL_FINDERS,
 ];
 

@@ -75,7 +75,7 @@ function rowsWanted({ rows, groups }: Ledger, { id, task, step }: Wanted): Set<n
   }
   const some = (candidates: Int32Array, nameOf: (row: number) => string): Set<string> =>
     new Set([...candidates.subarray(0, 50_000)].map(nameOf));
-  const hint = (name: string, names: Set<string>): string => nearest(name, names).replace(/ Valid: .*$/s, "");
+  const hint = (name: string, names: Set<string>): string => nearest(name, names).replace(/Valid: .*$/s, "");
   if (eligible.length > 0)
     throw new AuditError(
       `no rollout has the id ${quoted(id)}. ${hint(

@@ -10,7 +10,7 @@ import type { Measurement } from "./measure.js";
 import { checkCountsByFamily, DEFAULT_QUANTILE, quantileOf } from "./quantiles.js";
 import { metricsOf, Sum, type Tally } from "./tally.js";
 
-const NO_LABEL = "(none)";
+export const NO_LABEL = "(none)";
 
 function byName<Item extends Breakdown>(items: Item[]): Item[] {
   return items.sort((a, b) => compareText(a.name, b.name));

@@ -89,6 +89,7 @@ export class GroupMeter {
     this.scale = most - least > TOLERANCE ? this.estimator(size, this.deviation(order, from, to, size)) : 0;
     this.countOutcomes();
     if (size >= 2) this.countGroup(size);
+    else sums[Sum.Alone] = size;
     if (size < 2) sums[Sum.MajorityGroups] = sums[Sum.WrongMajorities] = 0;
     else if (sums[Sum.MajorityGroups]! > 0) {
       sums[Sum.WrongMajorities]! /= sums[Sum.MajorityGroups]!;

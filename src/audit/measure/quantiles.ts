@@ -5,7 +5,7 @@ export const DEFAULT_QUANTILE = 0.9;
 
 /** By linear interpolation, as NumPy's default. */
 export function quantileOf(values: readonly number[], quantile: number): number {
-  const sorted = Float64Array.from(values).sort();
+  const sorted = new Float64Array(values).sort();
   const position = (sorted.length - 1) * quantile;
   const [below, above] = [sorted[Math.floor(position)]!, sorted[Math.ceil(position)]!];
   return Number((below + (above - below) * (position - Math.floor(position))).toPrecision(12));

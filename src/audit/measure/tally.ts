@@ -18,6 +18,8 @@ export enum Sum {
   LoggedMismatches,
   /** Rollouts of known outcome whose reward is not S. */
   OffOutcome,
+  /** Scored rollouts that are alone in their group. */
+  Alone,
   Groups,
   FlatGroups,
   MixedGroups,

@@ -34,7 +34,7 @@ async function matchesOf(input: string): Promise<Source[]> {
 }
 
 /** The sources behind each input: a file, a folder, a glob or `-`. What two inputs both reach is read once. */
-export async function discover(inputs: readonly string[]): Promise<Source[][]> {
+export async function discover(inputs: readonly string[] = []): Promise<Source[][]> {
   if (inputs.length === 0)
     throw new AuditError("no input. Name a log file, a folder, a glob, or - for standard input.");
   const visited = new Set<string>();

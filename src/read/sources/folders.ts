@@ -69,15 +69,13 @@ export function walk(folder: Source, visited: Set<string> = new Set()): Source[]
   if (visited.has(folder.home)) return [];
   visited.add(folder.home);
   try {
-    const entries = inNaturalOrder(readdirSync(folder.path, { withFileTypes: true }), ({ name }) => name);
+    const entries = readdirSync(folder.path, { withFileTypes: true }).sort((a, b) => compareText(a.name, b.name));
     const children = entries.flatMap((entry) => childOf(folder, entry));
-    if (
-      !isJob(
-        folder,
-        children.filter(({ kind }) => kind === "folder"),
-      )
-    ) {
-      return children.flatMap((child) => (child.kind === "folder" ? walk(child, visited) : [child]));
+    const subfolders = children.filter(({ kind }) => kind === "folder");
+    if (!isJob(folder, subfolders)) {
+      return inNaturalOrder(children, ({ name }) => name).flatMap((child) =>
+        child.kind === "folder" ? walk(child, visited) : [child],
+      );
     }
     let trials = 0;
     return children.map((child) =>

@@ -1,4 +1,5 @@
 import type { GateReport } from "../../audit/gate.js";
+import { counted } from "../../rollout/wording.js";
 import { baselineNote, gateHeadline, ruleGrid, ruleName } from "../grids.js";
 import { inert } from "../inert.js";
 import { gridLines, nextCommand, paintFor, screen, type TerminalOptions, wrapped } from "./layout.js";
@@ -33,7 +34,12 @@ export function gateTable(raw: GateReport, options: TerminalOptions): string {
   const note = baselineNote(report);
   return screen(
     [colours[verdict].bold(gateHeadline(report))],
-    headerLines(report, paint),
+    [
+      ...headerLines(report, paint),
+      ...wrapped(
+        `${counted(report.metrics.pairs ?? 0, "(success, failure) pair")} in ${counted(report.metrics.mixed_groups ?? 0, "mixed group")}`,
+      ),
+    ],
     gridLines(ruleGrid(report), paint),
     note ? wrapped(note) : [],
     ...explained,

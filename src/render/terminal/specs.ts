@@ -47,7 +47,7 @@ export function specCheckTable(raw: SpecCheck, options: TerminalOptions): string
     ["reward", plain(counterexample.success.reward), plain(counterexample.failure.reward)],
   ];
   const advice = [
-    "Give `success` more weight than the other terms can span, clip or cap them, or gate bonuses on success.",
+    "Pay a `success` component more than the other terms can span, clip or cap them, or gate bonuses on success.",
     "A field with no clip counts as unbounded, and terms as independent; `gate` judges the rollouts you have.",
     ...(check.pays_by_turn && (floor === null || ceiling === null) ? ["--turns N bounds the turn components."] : []),
   ];

@@ -5,6 +5,7 @@ import { AuditError } from "../../rollout/errors.js";
 import type { Hygiene } from "../../rollout/hygiene.js";
 import { asLabel, digest } from "../../rollout/values.js";
 import { nearest, quoted } from "../../rollout/wording.js";
+import { BUILT_IN_COMPONENTS } from "../components/index.js";
 import type { Registry } from "../registry.js";
 import type { Contract, Divisors, Spec } from "../spec.js";
 import { BUILT_IN_SPECS } from "../specs/index.js";
@@ -53,6 +54,12 @@ function open(source: SpecSource, files: string[], parent?: SourceDocument): Sou
   if (!parent && isInlineSpec(source)) return SourceDocument.parse(source, INLINE);
   const file = parent ? pathBeside(parent, source) : source;
   if (existsSync(file) && !statSync(file).isDirectory()) return SourceDocument.read(files[files.push(file) - 1]!);
+  if (BUILT_IN_COMPONENTS.some(({ name }) => name === source)) {
+    throw new AuditError(
+      `"${source}" is a component, not a spec. Put it in one: --spec '{extends: binary, components: [{type: ${source}}]}'.`,
+      parent?.place(["extends"]),
+    );
+  }
   const advice = /[./\\]/.test(source) ? "Check the path." : nearest(source, BUILT_IN_SPECS.keys());
   throw new AuditError(`no built-in spec or file is named ${quoted(source)}. ${advice}`, parent?.place(["extends"]));
 }
