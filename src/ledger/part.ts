@@ -97,7 +97,9 @@ export async function readPart(
       failure = { unit, problem: error.problem, place: error.place };
       break;
     }
-    if (units.length === 1 && source.range) table.expect(1.25 * sources.filter(({ range }) => range).length);
+    // A first range with very many rows is one large row group, which says nothing of the others.
+    if (units.length === 1 && source.range && table.rows < 2 ** 17)
+      table.expect(1.25 * sources.filter(({ range }) => range).length);
   }
   return { table, units, notes: reader.notes, scoreNotes: collector.scores.map(({ notes }) => notes), failure };
 }

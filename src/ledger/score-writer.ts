@@ -1,7 +1,7 @@
 import type { Entry } from "../reward/account.js";
 import { readsConfessions } from "../reward/needs.js";
 import type { Registry } from "../reward/registry.js";
-import { groupInputOf, isTurnSpec, Scorer, UNSCORED_REASONS } from "../reward/scorer.js";
+import { groupInputReader, isTurnSpec, Scorer, UNSCORED_REASONS } from "../reward/scorer.js";
 import type { Spec } from "../reward/spec.js";
 import type { Rollout } from "../rollout/rollout.js";
 import { asTruth, TOLERANCE } from "../rollout/values.js";
@@ -33,7 +33,7 @@ export class ScoreWriter {
   private readonly passed: NumberWriter;
   private readonly ran: NumberWriter;
   private readonly listed: NumberWriter;
-  private readonly groupInputs: LabelWriter[];
+  private readonly groupInputs: { writer: LabelWriter; read: (record: Rollout["record"]) => string }[];
   private readonly terms: TermWriter[] = [];
   private readonly turnCount: NumberWriter;
   private readonly progress: ProgressWriter;
@@ -54,9 +54,10 @@ export class ScoreWriter {
     this.listed = new NumberWriter(table, `${prefix}listed`);
     this.turnCount = new NumberWriter(table, `${prefix}turn count`);
     this.progress = new ProgressWriter(table, prefix, this.keepsValues);
-    this.groupInputs = this.scorer.groupAccounts.map(
-      ({ spec: { name } }) => new LabelWriter(table, `${prefix}input/${name}`),
-    );
+    this.groupInputs = this.scorer.groupAccounts.map(({ spec: own }) => ({
+      writer: new LabelWriter(table, `${prefix}input/${own.name}`),
+      read: groupInputReader(own),
+    }));
   }
 
   write(row: number, rollout: Rollout): void {
@@ -79,8 +80,8 @@ export class ScoreWriter {
     for (let index = 0; index < entries.length; index++)
       (this.terms[index] ?? this.openTerm(entries[index]!)).write(row);
     for (let index = 0; index < this.groupInputs.length; index++) {
-      const { isRead, spec } = scorer.groupAccounts[index]!;
-      if (isRead) this.groupInputs[index]!.write(row, groupInputOf(spec, rollout.record));
+      const { writer, read } = this.groupInputs[index]!;
+      if (scorer.groupAccounts[index]!.isRead) writer.write(row, read(rollout.record));
     }
     if (this.keepsTurns) this.writeTurns(row);
     if (unscored === undefined && rollout.success !== null) this.watcher.note(rollout, scorer);

@@ -1,5 +1,6 @@
 import { availableParallelism } from "node:os";
 import { Worker } from "node:worker_threads";
+import { SMALLEST_SPLIT_BYTES } from "../read/sources/ranges.js";
 import type { Source } from "../read/sources/source.js";
 import type { Job, Part } from "./part.js";
 
@@ -22,7 +23,7 @@ function needsMainThread({ kind, name }: Source): boolean {
 function threadCount(sources: readonly Source[], requested: number | undefined): number {
   const canShare =
     sources.length > 1 ||
-    sources.some(({ name, size }) => size > 2 ** 23 && !/\.(gz|zst|zip|eval|parquet|[ct]sv)$/i.test(name));
+    sources.some(({ name, size }) => size >= SMALLEST_SPLIT_BYTES && !/\.(gz|zst|zip|eval)$/i.test(name));
   if (!canShare || sources.some(needsMainThread)) return 1;
   const work = sources.reduce((sum, source) => sum + workOf(source), 0);
   return requested ?? Math.min(availableParallelism(), MOST_THREADS, Math.ceil(work / BYTES_PER_THREAD));

@@ -1,6 +1,5 @@
-import { located } from "../rollout/errors.js";
+import { AuditError, located } from "../rollout/errors.js";
 import type { JsonObject } from "../rollout/values.js";
-import { fileBytes } from "./containers/bytes.js";
 import type { Container } from "./containers/container.js";
 import { withContents } from "./containers/open.js";
 import { refuseOutputAsInput } from "./files.js";
@@ -9,7 +8,6 @@ import type { Format } from "./formats/format.js";
 import { harbor } from "./formats/harbor.js";
 import { columnHints, identify } from "./identify.js";
 import { JsonProblem } from "./json/problem.js";
-import { JsonReader } from "./json/reader.js";
 import { countFiles, emptyNotes, noteLeftOut, type ReadNotes } from "./notes.js";
 import { Intake, type RolloutSink, unreadable } from "./records/intake.js";
 import { Planner } from "./records/plan.js";
@@ -76,26 +74,28 @@ export class LogReader {
     if (this.ranged?.path !== source.path || source.range?.[0] === 0) {
       const ranged: { path: string; intake: Intake | undefined } = { path: source.path, intake: undefined };
       this.ranged = ranged;
-      await this.open(source, async (intake) => {
+      const files = source.range?.[0] === 0 ? 1 : 0;
+      const keepIntake = async (intake: Intake): Promise<number> => {
         ranged.intake = intake;
         return 0;
-      });
+      };
+      await this.open({ ...source, range: undefined }, keepIntake, files);
     }
-    if (!this.ranged.intake) return 0;
-    const bytes = fileBytes(source.path, source.range);
-    const lines = new JsonReader(bytes, { layout: "lines" });
-    try {
-      return await this.readAll(source, this.ranged.intake, lines);
-    } finally {
-      lines.close();
-      bytes.close();
-    }
+    const { intake } = this.ranged;
+    if (!intake) return 0;
+    return withContents(source, { hints: columnHints(this.settings) }, async (contents) => {
+      if (contents.kind !== "records") throw new AuditError("it changed while it was being read. Run again.");
+      return this.readAll(source, intake, contents.container);
+    });
   }
 
-  /** Calls `use` if the source is a log; otherwise accounts for what it is. */
-  private open(source: Source, use: (intake: Intake, records: Container) => Promise<number>): Promise<number> {
+  /** Calls `use` if the source is a log; otherwise accounts for what it is, as that many `files`. */
+  private open(
+    source: Source,
+    use: (intake: Intake, records: Container) => Promise<number>,
+    files = 1,
+  ): Promise<number> {
     const { settings, notes } = this;
-    const files = (source.range?.[0] ?? 0) === 0 ? 1 : 0;
     return withContents(
       source,
       { hints: columnHints(settings), skipMalformed: settings.skipMalformed, stdin: this.stdin },

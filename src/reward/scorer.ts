@@ -139,6 +139,11 @@ export function isTurnSpec(spec: Spec): boolean {
 }
 
 /** The part of a record that a group component reads, which is all that is kept of it. */
-export function groupInputOf({ reads }: SpecComponent, record: JsonObject): string {
-  return JSON.stringify(Object.fromEntries(reads.flatMap(rootsOf).map((key) => [key, valueAt(record, key)])));
+export function groupInputReader({ reads }: SpecComponent): (record: JsonObject) => string {
+  const keys = [...new Set(reads.flatMap(rootsOf))];
+  const template: JsonObject = Object.fromEntries(keys.map((key) => [key, undefined]));
+  return (record) => {
+    for (const key of keys) template[key] = valueAt(record, key);
+    return JSON.stringify(template);
+  };
 }

@@ -68,6 +68,7 @@ function thousandsOrDecimal(text: string, { delimiter, decimalMark }: Dialect): 
 }
 
 export function cellValue(cell: string, dialect: Dialect): unknown {
+  if (WORDS.has(cell)) return WORDS.get(cell);
   if (POINT_DECIMAL.test(cell) && dialect.decimalMark !== ",") return Number(cell);
   const text = cell.trim().replace(/^\u2212/, "-");
   if (text.length <= 5 && WORDS.has(text.toLowerCase())) return WORDS.get(text.toLowerCase());

@@ -1,3 +1,4 @@
+import { isAscii } from "node:buffer";
 import { CsvError, Parser } from "csv-parse";
 import { parse } from "csv-parse/sync";
 import { AuditError } from "../../rollout/errors.js";
@@ -26,8 +27,12 @@ interface Column {
   readonly isText: boolean;
 }
 
-/** Undefined if no row looks like a header. */
-export async function openCsv(bytes: Bytes, hints: ColumnHints): Promise<Container | undefined> {
+/** Undefined if no row looks like a header. `rows` is the part to read, by default all. */
+export async function openCsv(
+  bytes: Bytes,
+  hints: ColumnHints,
+  rows = { bytes, startsFile: true },
+): Promise<Container | undefined> {
   const peeked = await bytes.peek(CHUNK_BYTES);
   const lastLineEnd = Math.max(peeked.lastIndexOf("\n"), peeked.lastIndexOf("\r"));
   const head = peeked.toString("utf8", 0, peeked.length < CHUNK_BYTES ? undefined : lastLineEnd + 1);
@@ -38,14 +43,24 @@ export async function openCsv(bytes: Bytes, hints: ColumnHints): Promise<Contain
   const columns = columnsOf(dialect, spellings, hints);
   return {
     async sample(): Promise<unknown[]> {
-      const rows = parse(head, { ...options, to: dialect.rowsBeforeData + SAMPLE_SIZE, skip_records_with_error: true });
-      const data = rows.slice(dialect.rowsBeforeData).filter((row) => !isFiller(row, dialect));
+      const first = parse(head, {
+        ...options,
+        to: dialect.rowsBeforeData + SAMPLE_SIZE,
+        skip_records_with_error: true,
+      });
+      const data = first.slice(dialect.rowsBeforeData).filter((row) => !isFiller(row, dialect));
       // A column counts as present even where its first cells are empty.
       return data.map((row) => recordOf(row, columns, dialect, null));
     },
     each(selection: Selection, sink: RecordSink): Promise<number> {
       const wanted = columns.filter(({ parents, key }) => selectionOf(selection, parents[0] ?? key) !== false);
-      return eachRow(bytes, new Parser(options), dialect, wanted, sink);
+      return eachRow(
+        rows.bytes,
+        new Parser(options),
+        rows.startsFile ? dialect : { ...dialect, rowsBeforeData: 0 },
+        wanted,
+        sink,
+      );
     },
     close: () => {},
   };
@@ -116,14 +131,17 @@ async function eachRow(
   const width = dialect.header.findLastIndex((cell) => cell.trim() !== "") + 1;
   let rows = 0;
   let nextLine = 1;
+  // What the bytes so far rule out need not be sought in every cell.
+  let hasQuotes = false;
+  let isPlain = true;
   const take = (row: string[], isTorn: boolean): void => {
     const line = nextLine;
-    nextLine += 1 + lineBreaksIn(row);
+    nextLine += hasQuotes ? 1 + lineBreaksIn(row) : 1;
     if (++rows <= dialect.rowsBeforeData || isFiller(row, dialect)) return;
-    if (row.length < width || row.slice(dialect.header.length).some((cell) => cell.trim() !== "")) {
+    if (row.length < width || row.findLastIndex((cell) => cell.trim() !== "") >= dialect.header.length) {
       const cause = `the row has ${row.length} cells, the header ${width}`;
       sink.malformed(new JsonProblem("syntax", cause, line), isTorn && row.length < width);
-    } else if (columns.some(({ index }) => row[index]!.includes("\ufffd"))) {
+    } else if (!isPlain && columns.some(({ index }) => row[index]!.includes("\ufffd"))) {
       sink.malformed(new JsonProblem("encoding", "text that is not UTF-8", line), false);
     } else sink.record(recordOf(row, columns, dialect, undefined), line);
   };
@@ -143,6 +161,8 @@ async function eachRow(
   parser.on("error", () => {});
   for await (const chunk of bytes.chunks()) {
     endsInNewline = chunk.at(-1) === 10 || chunk.at(-1) === 13;
+    hasQuotes ||= chunk.includes(0x22);
+    isPlain &&= isAscii(chunk);
     parser.write(chunk);
     takeParsed(false);
     await sink.drain?.();

@@ -42,6 +42,8 @@ export async function withContents<Result>(source: Source, options: OpenOptions,
       kind = kindOf(await bytes.peek(HEAD_BYTES), innerName(source));
     }
     if (kind === "empty") return await use({ kind });
+    if (source.range && kind !== "parquet")
+      return await withLinesIn(source, kind === "table" ? bytes : undefined, options, use);
     const isRoughStream = Boolean(options.skipMalformed) && (source.kind === "stdin" || source.base !== undefined);
     const withJson = async (namedAsLines: boolean): Promise<Result> => {
       const head = String(await bytes.peek(HEAD_BYTES));
@@ -64,6 +66,25 @@ export async function withContents<Result>(source: Source, options: OpenOptions,
       kind: "unreadable",
       refusal: typeof kind === "object" ? kind.refusal : "it is compressed twice. Unpack it once.",
     });
+  } finally {
+    bytes.close();
+  }
+}
+
+/** A range of whole lines. A table also needs the `head` of its file, for the header. */
+async function withLinesIn<Result>(
+  source: Source,
+  head: Bytes | undefined,
+  { hints }: OpenOptions,
+  use: Use<Result>,
+): Promise<Result> {
+  const bytes = fileBytes(source.path, source.range);
+  try {
+    const rest = { bytes, startsFile: source.range?.[0] === 0 };
+    const container = head
+      ? await (await import("./csv.js")).openCsv(head, hints, rest)
+      : new JsonReader(bytes, { layout: "lines" });
+    return await (container ? withRecords(container, use) : use({ kind: "unreadable", refusal: HEADLESS_TABLE }));
   } finally {
     bytes.close();
   }
@@ -100,7 +121,7 @@ export function withCopy<Result>(
 
 async function withParquet<Result>(source: Source, use: Use<Result>): Promise<Result> {
   const { openParquet } = await import("./parquet.js");
-  return withRecords(openParquet(source.path), use);
+  return withRecords(openParquet(source.path, source.range), use);
 }
 
 async function withZip<Result>(source: Source, use: Use<Result>): Promise<Result> {

@@ -14,11 +14,11 @@ import { withinProcessorTime } from "./time-limit.js";
 const LARGEST_SAMPLED_COLUMN = 4 * 2 ** 20;
 const LABELS = ["task", "group"];
 
-export function openParquet(path: string): Container {
+export function openParquet(path: string, range: readonly [number, number] = [0, Infinity]): Container {
   const descriptor = openSync(path, "r");
   try {
     const file = randomAccess(descriptor);
-    return parquetContainer(file, metadataOf(file), () => closeSync(descriptor));
+    return parquetContainer(file, metadataOf(file), range, () => closeSync(descriptor));
   } catch (error) {
     closeSync(descriptor);
     throw damaged("Parquet", error);
@@ -54,7 +54,12 @@ function sumOf(chunks: ColumnMetaData[], key: "total_uncompressed_size" | "num_v
   return chunks.reduce((sum, chunk) => sum + Math.max(0, Number(chunk[key])), 0);
 }
 
-function parquetContainer(file: ParquetFile, metadata: FileMetaData, close: () => void): Container {
+function parquetContainer(
+  file: ParquetFile,
+  metadata: FileMetaData,
+  [start, end]: readonly [number, number],
+  close: () => void,
+): Container {
   const schema = parquetSchema(metadata);
   const names = schema.children.map(({ element }) => element.name);
   const groups = metadata.row_groups.filter(({ num_rows }) => num_rows > 0);
@@ -108,7 +113,12 @@ function parquetContainer(file: ParquetFile, metadata: FileMetaData, close: () =
     async each(selection: Selection, sink: RecordSink): Promise<number> {
       const wanted = names.filter((name) => selectionOf(selection, name) !== false);
       let done = 0;
+      let rowsBefore = 0;
       for (const group of groups) {
+        // Placed by its rows and not by its stated offset, each group falls in exactly one range.
+        const position = (rowsBefore / Number(metadata.num_rows)) * file.byteLength;
+        rowsBefore += Number(group.num_rows);
+        if (position < start || position >= end) continue;
         for (const row of rowsOf(group, wanted, Number(group.num_rows))) {
           sink.record(row, ++done);
           if (done % 4096 === 0) await sink.drain?.();

@@ -146,7 +146,8 @@ export class Normaliser {
     };
     for (let index = 0; index < this.views.length; index++) {
       const view = this.views[index]!;
-      record[view[0]] = view[1](rollout);
+      const value = view[1](rollout);
+      if (value !== record[view[0]]) record[view[0]] = value;
     }
     return rollout;
   }

@@ -1,22 +1,44 @@
-import { fileBytes } from "../containers/bytes.js";
-import { kindOf } from "../containers/signatures.js";
+import { type Bytes, fileBytes } from "../containers/bytes.js";
+import { type Kind, kindOf } from "../containers/signatures.js";
 import { JsonProblem } from "../json/problem.js";
 import { JsonReader } from "../json/reader.js";
 import { innerName, isNamedAsLines, type Source } from "./source.js";
 
-const RANGE_BYTES = 4 * 2 ** 20;
+// A byte of a table takes about ten times as long to read as one of JSON.
+const JSON_RANGE_BYTES = 4 * 2 ** 20;
+const TABLE_RANGE_BYTES = 2 ** 20;
+export const SMALLEST_SPLIT_BYTES = 2 * TABLE_RANGE_BYTES;
+// Each range of a table reads its header or footer again.
+const MOST_TABLE_RANGES = 64;
 const WINDOW_BYTES = 64 * 1024;
 
-async function isPlainJsonl(source: Source): Promise<boolean> {
-  const bytes = fileBytes(source.path);
+/** Only inside quotes can a line break be part of a cell. */
+async function hasQuote(bytes: Bytes): Promise<boolean> {
+  for await (const chunk of bytes.chunks()) if (chunk.includes(0x22)) return true;
+  return false;
+}
+
+async function isJsonLines(bytes: Bytes, source: Source): Promise<boolean> {
   const reader = new JsonReader(bytes, { namedAsLines: isNamedAsLines(source) });
   try {
-    return kindOf(await bytes.peek(512), innerName(source)) === "json" && (await reader.layout()) === "lines";
+    return (await reader.layout()) === "lines";
   } catch (error) {
     if (error instanceof JsonProblem) return false;
     throw error;
   } finally {
     reader.close();
+  }
+}
+
+/** The kind of a file that can be read from the middle; otherwise undefined. */
+async function splittableKind(source: Source): Promise<Kind | undefined> {
+  const bytes = fileBytes(source.path);
+  try {
+    const kind = kindOf(await bytes.peek(512), innerName(source));
+    if (kind === "json") return (await isJsonLines(bytes, source)) ? kind : undefined;
+    if (kind === "table") return /\.[ct]sv$/i.test(source.name) && !(await hasQuote(bytes)) ? kind : undefined;
+    return kind === "parquet" ? kind : undefined;
+  } finally {
     bytes.close();
   }
 }
@@ -36,12 +58,16 @@ async function nextLineStart({ path, size }: Source, from: number): Promise<numb
   }
 }
 
-/** Cuts a large JSONL file into runs of whole lines, for threads to share. Anything else stays whole. */
+/** Cuts a large file into ranges for threads to share: whole lines, or a share of a Parquet file's row groups. */
 export async function splitIntoRanges(source: Source): Promise<Source[]> {
-  if (source.kind !== "file" || source.size < 2 * RANGE_BYTES || !(await isPlainJsonl(source))) return [source];
+  const { size } = source;
+  const kind = source.kind === "file" && size >= SMALLEST_SPLIT_BYTES ? await splittableKind(source) : undefined;
+  if (kind === undefined) return [source];
+  const step = kind === "json" ? JSON_RANGE_BYTES : Math.max(TABLE_RANGE_BYTES, Math.ceil(size / MOST_TABLE_RANGES));
   const ranges: Source[] = [];
-  for (let start = 0; start < source.size; ) {
-    const end = await nextLineStart(source, Math.min(start + RANGE_BYTES, source.size));
+  for (let start = 0; start < size; ) {
+    const cut = Math.min(start + step, size);
+    const end = kind === "parquet" ? cut : await nextLineStart(source, cut);
     ranges.push({ ...source, range: [start, end] });
     start = end;
   }

@@ -18,8 +18,8 @@ export interface Source {
   readonly isBesideLogs?: boolean;
   /** A folder directly inside a Harbor job. The first few are surveyed for the paths that their records have. */
   readonly inJob?: "surveyed" | "plain" | undefined;
-  /** Whole lines of a large JSONL file, in bytes. */
-  readonly range?: readonly [start: number, end: number];
+  /** A part of a large file, in bytes. */
+  readonly range?: readonly [start: number, end: number] | undefined;
 }
 
 export function childSource(folder: Source, name: string, kind: Source["kind"]): Source {
