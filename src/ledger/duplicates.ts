@@ -5,6 +5,8 @@ import { Fact, HAS_OUTCOME, Mark } from "./marks.js";
 import { labelAt, type Rows } from "./rows.js";
 import type { Scores } from "./scores.js";
 
+const STATES_RESULT = HAS_OUTCOME | Fact.HasLoggedReward | Fact.HasLoggedParts;
+
 /** Finds the chunks and copies of one rollout within a group, and leaves the most complete to stand for them. */
 export class DuplicateFinder {
   private readonly rows: Rows;
@@ -46,7 +48,7 @@ export class DuplicateFinder {
     const { rows, scores } = this;
     const count = (holds: (scored: Scores) => boolean): number => scores.filter(holds).length;
     return [
-      Number(rows.has(row, HAS_OUTCOME | Fact.HasLoggedReward | Fact.HasLoggedParts)),
+      Number(rows.has(row, STATES_RESULT)),
       count((scored) => scored.isScored(row)),
       scores.reduce((sum, { terms }) => sum + terms.filter(({ isRead }) => isRead[row]).length, 0),
       Number(rows.has(row, HAS_OUTCOME)),
@@ -54,28 +56,39 @@ export class DuplicateFinder {
     ];
   }
 
+  /** Among equally complete copies: the reward that looks worst for the spec, then anything that tells them apart. */
+  private byContent(a: number, b: number, isSuccess: boolean): number {
+    const { rows, scores } = this;
+    const differences = scores.flatMap(({ reward, passed, table, prefix }) => [
+      (isSuccess ? 1 : -1) * (reward[a]! - reward[b]!),
+      passed[b]! - passed[a]!,
+      ...table.namesUnder(`${prefix}input/`).map((name) => {
+        const inputAt = (row: number): string =>
+          table.texts(`${prefix}input/${name}`).at(table.read(`${prefix}input/${name}`, Int32Array)[row]!);
+        return compareText(inputAt(a), inputAt(b));
+      }),
+    ]);
+    return (
+      differences.find(Boolean) ||
+      rows.checksRan[b]! - rows.checksRan[a]! ||
+      compareText(labelAt(rows.family, b), labelAt(rows.family, a))
+    );
+  }
+
   private keepOne(copies: number[]): void {
     const { rows, scores } = this;
+    const having = (facts: number): number[] => copies.filter((row) => rows.has(row, facts));
+    const withOutcome = this.agreed(having(HAS_OUTCOME), "outcome", (row) => Number(rows.successOf(row)));
+    const withReward = this.agreed(having(Fact.HasLoggedReward), "reward", (row) => rows.loggedReward[row]!);
+    const isSuccess = withOutcome !== undefined && rows.has(withOutcome, Fact.Success);
     const ranked = copies.map((row) => ({ row, rank: this.rankOf(row) }));
     const byRank = (a: (typeof ranked)[0], b: (typeof ranked)[0]): number =>
       b.rank.map((part, index) => part - a.rank[index]!).find(Boolean) ?? 0;
-    const byContent = (a: number, b: number): number =>
-      rows.checksRan[b]! - rows.checksRan[a]! ||
-      scores[0]!.passed[b]! - scores[0]!.passed[a]! ||
-      compareText(labelAt(rows.family, b), labelAt(rows.family, a));
-    const best = ranked.toSorted((a, b) => byRank(a, b) || byContent(a.row, b.row))[0]!;
+    const best = ranked.toSorted((a, b) => byRank(a, b) || this.byContent(a.row, b.row, isSuccess))[0]!;
 
-    const withOutcome = this.agreed(
-      copies.filter((row) => rows.has(row, HAS_OUTCOME)),
-      "outcome",
-      (row) => Number(rows.successOf(row)),
-    );
-    const withReward = this.agreed(
-      copies.filter((row) => rows.has(row, Fact.HasLoggedReward)),
-      "reward",
-      (row) => rows.loggedReward[row]!,
-    );
-    const equals = ranked.filter((copy) => byRank(copy, best) === 0).map(({ row }) => row);
+    // Without a logged reward to vouch that they are one rollout, copies must earn the same.
+    const equals =
+      withReward === undefined ? ranked.filter((copy) => byRank(copy, best) === 0).map(({ row }) => row) : [];
     for (const scored of scores) {
       this.agreed(
         equals.filter((row) => scored.isScored(row)),
@@ -83,9 +96,20 @@ export class DuplicateFinder {
         (row) => scored.reward[row]!,
       );
     }
+    const withReport = having(STATES_RESULT).find((row) => rows.reportStateOf(row) === "valid");
+    if (withReport !== undefined && rows.reportStateOf(best.row) !== "valid") {
+      throw new AuditError(
+        `the id ${quoted(rows.idOf(best.row))} has its checks at ${placeName(rows.placeOf(withReport))} and the rest of its result here, and a rollout is scored from one record. Put them on the same one.`,
+        rows.placeOf(best.row),
+      );
+    }
 
     for (const row of copies) if (row !== best.row) rows.facts[row]! |= Fact.Duplicate;
-    if (withOutcome !== undefined) rows.facts[best.row]! |= rows.facts[withOutcome]! & HAS_OUTCOME;
+    if (withOutcome !== undefined && !rows.has(best.row, HAS_OUTCOME)) {
+      rows.facts[best.row]! |= rows.facts[withOutcome]! & HAS_OUTCOME;
+      // This reward was never held against its outcome, so "on every rollout" is no longer known.
+      for (const { origins } of scores) for (const origin of origins.values()) origin.isEchoed &&= origin.isNumeric;
+    }
     if (withReward !== undefined) {
       rows.facts[best.row]! |= Fact.HasLoggedReward;
       rows.loggedReward[best.row] = rows.loggedReward[withReward]!;

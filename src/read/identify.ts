@@ -58,6 +58,9 @@ export async function identify(source: Source, contents: Contents, settings: Rea
   );
   const isForced = settings.inputFormat !== undefined && !source.isFound;
   const writer = first && !isForced && candidates.find((format) => format.isSideFile?.(first, source));
+  if (writer === native && first?.advantage !== undefined) {
+    return { kind: "passed over", reason: "it looks like the rows of score --out" };
+  }
   if (writer) return { kind: "side file", mayBeOurOutput: writer === native };
   const recognised = first && candidates.find((format) => format.recognises(first, source));
   if (recognised === ctrf && source.isBesideLogs) return { kind: "side file", mayBeOurOutput: true };

@@ -2,7 +2,7 @@ import type { GateReport, Rule } from "../audit/gate.js";
 import type { Comparison } from "../audit/investigate/compare.js";
 import { isMetricName, METRICS, type MetricName, type Metrics } from "../audit/metrics.js";
 import type { Report } from "../audit/report.js";
-import { counted, decimal, integer, plain } from "../rollout/wording.js";
+import { counted, decimal, integer, percent, plain } from "../rollout/wording.js";
 import { metricLabel, metricText, orNone } from "./figures.js";
 
 /** A table of text that every format can draw. The first column is a name; the others are aligned right. */
@@ -17,7 +17,7 @@ export type BreakdownKind = (typeof BREAKDOWNS)[number];
 export function componentGrid({ components }: Report): Grid {
   const rows = components.map(({ name, weight, mean, missing, variance_share }) => [
     ...[name, weight === null ? "varies" : plain(weight), orNone(mean, decimal), integer(missing)],
-    orNone(variance_share, (share) => `${(share * 100).toFixed(1)}%`),
+    orNone(variance_share, percent),
   ]);
   return { head: ["component", "weight", "mean", "missing", "share of ranking"], rows };
 }

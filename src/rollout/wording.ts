@@ -11,9 +11,9 @@ export function counted(count: number, one: string, many = `${one}s`): string {
 
 /** Never rounds a share to 0% or 100% unless it is exactly that. */
 export function percent(share: number): string {
-  if (share > 0 && share < 0.0005) return "<0.1%";
-  if (share < 1 && share >= 0.9995) return ">99.9%";
-  return `${(share * 100).toFixed(1)}%`;
+  if (share > 1e-12 && share < 0.0005) return "<0.1%";
+  if (share < 1 - 1e-12 && share >= 0.9995) return ">99.9%";
+  return `${Number((share * 100).toFixed(1)).toFixed(1)}%`;
 }
 
 /** Three decimals, or more where they would hide the number. */

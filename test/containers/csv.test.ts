@@ -55,7 +55,8 @@ test("a long table with bare CR is read to its end", async () => {
 });
 
 test.each([
-  ["a number that could be either", 'task,reward\nt,"1,200"\n', 'log.csv:2: reward is "1,200"'],
+  ["a number that could be either", 'task,reward\nt,"1,200"\n', 'log.csv:2: reward is "1,200 (1200 or 1.2?)"'],
+  ["the same, with semicolons", "task;reward\nt;950\nt;1.200\n", 'log.csv:3: reward is "1.200 (1200 or 1.2?)"'],
   ["a spreadsheet's error", 'task,reward\n"two\nlines",1\nt,#DIV/0!\n', 'log.csv:4: reward is "#DIV/0!"'],
   ["an unquoted decimal comma", "task,reward\nt,0,25\n", "log.csv:2: cannot be read: the row has 3 cells"],
   ["a short row", "task,success,reward\nt,1\nt,1,1\n", "log.csv:2: cannot be read: the row has 2 cells"],

@@ -85,7 +85,7 @@ test("our own outputs in the folder are not read back", async () => {
   write("out/log.jsonl", PAIR);
   for (const name of ["rows.jsonl", "rows.csv", "rows.csv"])
     expect((await cli(`score out --spec logged --out out/${name} --report out/report.json`)).code).toBe(0);
-  expect(await figures("out --spec logged")).toMatchObject({ records: 2, side_files: 3 });
+  expect(await figures("out --spec logged")).toMatchObject({ records: 2, side_files: 1, passed_over: 2 });
 });
 
 test("a log's reports are no rollouts when a shell lists them beside it", async () => {

@@ -59,17 +59,18 @@ function decimalMarkOf(cells: string[]): Dialect["decimalMark"] {
   return hasPoint === hasComma ? undefined : hasPoint ? "." : ",";
 }
 
-/** "1,234" or "1.234": the table's other numbers settle it, else its delimiter. Left as text, reading it fails. */
+/** "1,234" or "1.234": the table's other numbers settle it, else its delimiter. Unsettled, reading it as a number fails. */
 function thousandsOrDecimal(text: string, { delimiter, decimalMark }: Dialect): number | string {
   const [asThousands, asDecimal] = [Number(text.replace(/[.,]/, "")), Number(text.replace(",", "."))];
-  if (text.includes(".")) return delimiter === ";" && decimalMark === "," ? asThousands : asDecimal;
-  const mark = decimalMark ?? (delimiter === ";" ? "," : undefined);
-  return mark === undefined ? text : mark === "," ? asDecimal : asThousands;
+  const written = text.includes(".") ? "." : ",";
+  const isUsual = written === (delimiter === ";" ? "," : ".");
+  if (decimalMark === written || (isUsual && (written === "." || decimalMark === undefined))) return asDecimal;
+  return decimalMark === undefined ? `${text} (${asThousands} or ${asDecimal}?)` : asThousands;
 }
 
 export function cellValue(cell: string, dialect: Dialect): unknown {
   if (WORDS.has(cell)) return WORDS.get(cell);
-  if (POINT_DECIMAL.test(cell) && dialect.decimalMark !== ",") return Number(cell);
+  if (POINT_DECIMAL.test(cell) && dialect.delimiter !== ";") return Number(cell);
   const text = cell.trim().replace(/^\u2212/, "-");
   if (text.length <= 5 && WORDS.has(text.toLowerCase())) return WORDS.get(text.toLowerCase());
   if (THOUSANDS_OR_DECIMAL.test(text)) return thousandsOrDecimal(text, dialect);

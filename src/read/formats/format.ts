@@ -26,6 +26,8 @@ export interface Format {
   readonly gatesOnChecks?: boolean;
   /** A `--success` expression, for formats whose records state no outcome of their own. */
   readonly successRule?: string;
+  /** Paths that hold the score from which the mapper cuts the outcome, perhaps as a word. */
+  readonly scorePaths?: RegExp;
   /** Top-level keys that are bulky or private. They are read only on request, and never listed or converted. */
   readonly withheld?: readonly string[];
   recognises(record: JsonObject, file: Source): boolean;

@@ -31,6 +31,7 @@ export const inspect: Format = {
   name: "inspect",
   title: "Inspect",
   takes: { success: "the only score ≥ 1", group: "sample id", reward: "Σ scores" },
+  scorePaths: /^scores\./,
   withheld: ["input", "messages", "output", "events", "attachments", "store", "scores"],
   recognises: (record) => isObject(record.eval) && (Array.isArray(record.samples) || isObject(record.plan)),
   select: ({ needs }) =>

@@ -1,4 +1,4 @@
-import { dirname, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { wants } from "../../rollout/rollout.js";
 import { fields } from "../../rollout/selection.js";
 import { isAbsent, isObject, type JsonObject } from "../../rollout/values.js";
@@ -39,7 +39,10 @@ export const verifiers: Format = {
     return task === "default" || example_id !== undefined || (id !== undefined && Array.isArray(prompt));
   },
   isUnmistakable,
-  isSideFile: (record) => hasKeys(record, "rollouts_per_example", "num_examples") && !hasKeys(record, "reward"),
+  isSideFile: (record, { name }) =>
+    !hasKeys(record, "reward") &&
+    (hasKeys(record, "rollouts_per_example", "num_examples") ||
+      (basename(name) === "metadata.json" && !isAbsent(record.env_id ?? record.env))),
   select: ({ needs, first }) => {
     const groupsByPrompt = isAbsent(first.example_id);
     return fields(

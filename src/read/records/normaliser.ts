@@ -66,6 +66,8 @@ export class Normaliser {
   private map: (entry: JsonObject) => JsonObject;
   private readonly rule: SuccessRule | undefined;
   private readonly successFrom: string;
+  /** The outcome still rests on the number that the format, or the converted log, took it from. */
+  private readonly keepsSuccessValue: boolean;
   private readonly passedThrough: string[];
   private readonly views: [field: string, view: (rollout: Rollout) => unknown][];
   private readLinked: ((link: string) => CheckReport) | undefined;
@@ -90,6 +92,7 @@ export class Normaliser {
     const expression = settings.success ?? format.successRule;
     this.rule = expression === undefined ? undefined : parseSuccessRule(expression);
     this.successFrom = settings.success ?? format.takes.success;
+    this.keepsSuccessValue = this.rule === undefined || Boolean(format.scorePaths?.test(this.rule.path ?? ""));
     const { needs } = settings;
     this.passedThrough = needs.paths.flatMap(rootsOf).filter(canPassThrough);
     // Our own records state their `response`; in other tools' logs it is the last assistant message.
@@ -138,7 +141,7 @@ export class Normaliser {
       submitted,
       successFrom:
         settings.success === undefined && provenance.success_from ? String(provenance.success_from) : this.successFrom,
-      successValue: asNumber(rule ? gateValue : provenance.success_value),
+      successValue: asNumber(this.keepsSuccessValue ? provenance.success_value : undefined) ?? asNumber(gateValue),
       loggedReward: numberIn(record.reward, "reward"),
       loggedAdvantage: asNumber(provenance.advantage),
       report,
