@@ -133,11 +133,19 @@ export class Texts {
       return this.slots[slot]!;
     }
     this.slots[slot] = newest;
-    if (2 * this.count > this.slots.length) {
-      this.slots = new Int32Array(8 * this.slots.length);
-      for (let index = 1; index < this.count; index++) this.slots[this.slotOf(index)] = index;
-    }
+    if (2 * this.count > this.slots.length) this.growSlots();
     return newest;
+  }
+
+  /** The texts are known to differ, so none need be compared. */
+  private growSlots(): void {
+    const slots = new Int32Array(2 * this.slots.length);
+    for (let index = 1; index < this.count; index++) {
+      let slot = this.hashes[index]! & (slots.length - 1);
+      while (slots[slot] !== 0) slot = (slot + 1) & (slots.length - 1);
+      slots[slot] = index;
+    }
+    this.slots = slots;
   }
 
   private slotOf(index: number): number {

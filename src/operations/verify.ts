@@ -121,15 +121,16 @@ export function verifyScores(ledger: Ledger, options: InputOptions): void {
   const metrics = [...ledger.notes.foundPaths]
     .filter((path) => !ROLLOUT_FIELDS.includes(path.replace(/^turns\..*/, "turns")))
     .map((path) => path.replace(/^(metrics|rewards)\./, ""));
-  const howToReweight = ledger.rows.facts.some((facts) => facts & Fact.HasLoggedParts)
-    ? "reweight its parts under --spec rubric"
-    : "recover its parts with `spec fit`, and reweight that spec";
+  const howToReweight = (): string =>
+    ledger.rows.facts.some((facts) => facts & Fact.HasLoggedParts)
+      ? "reweight its parts under --spec rubric"
+      : "recover its parts with `spec fit`, and reweight that spec";
   for (const { spec } of ledger.scores) {
     for (const [name, place] of spec.weightedTerms) {
       if (terms.has(name) || spec.components.some((owner) => terms.has(`${owner.name}.${name}`))) continue;
       const isShadowed = spec.components.some(({ type }) => type === "reward") && terms.has("reward");
       const advice = isShadowed
-        ? `The logged total has no terms: ${howToReweight}.`
+        ? `The logged total has no terms: ${howToReweight()}.`
         : nearest(name, new Set([...terms, ...metrics.filter((metric) => metric !== name)]));
       throw new AuditError(
         `a weight is given for "${name}", and no component, logged reward or metric has that name. ${advice}`,
