@@ -18,39 +18,59 @@ export async function* gunzip(chunks: Chunks): Chunks {
   }
 }
 
-// Four bytes of zstd can stand for 128 KiB, so small pushes are what bounds the memory.
-const ZSTD_PUSH_BYTES = 1024;
+// Four bytes of zstd can stand for 128 KiB, and a piece that has been started must be finished.
+const ZSTD_PIECE_BYTES = 8 * 1024;
 
-const LARGEST_WINDOW = 128 * 2 ** 20;
-
-/** The decoder would set aside, and copy for each block, whatever the frame asks for. zstd itself has this limit. */
-function refuseLargeWindow(start: Uint8Array): void {
-  const [magic, , , , flags = 0, window = 0] = start;
-  const statesWindow = magic === 0x28 && (flags & 0x20) === 0;
-  if (statesWindow && 2 ** (10 + (window >> 3)) > LARGEST_WINDOW) {
-    throw new AuditError(
-      "this zstd file is damaged, or needs a window over 128 MiB. Unpack it with `zstd -d --long=31`.",
-    );
+async function* inPieces(chunks: Chunks): Chunks {
+  for await (const chunk of chunks) {
+    for (let start = 0; start < chunk.length; start += ZSTD_PIECE_BYTES)
+      yield chunk.subarray(start, start + ZSTD_PIECE_BYTES);
   }
 }
 
+/** The reference decoder, as WebAssembly, which verifies checksums. */
 export async function* unzstd(chunks: Chunks): Chunks {
-  const { Decompress } = await import("fzstd");
-  const blocks: Uint8Array[] = [];
-  const decoder = new Decompress((block) => blocks.push(block));
-  let isFirst = true;
+  const decoder = new (await import("zstddec/stream")).ZSTDDecoder();
+  await decoder.init();
+  const pieces = inPieces(chunks)[Symbol.asyncIterator]();
+  // It takes input synchronously, at most one piece for each block, so one is always kept ready.
+  let ready: IteratorResult<Uint8Array> | undefined;
+  const take = (): IteratorResult<Uint8Array> => {
+    const piece = ready ?? { done: true, value: undefined };
+    ready = undefined;
+    return piece;
+  };
+  const blocks = decoder.decodeStreaming({ [Symbol.iterator]: () => ({ next: take }) });
+  let idleSteps = 0;
+  // It reports no errors but the end of input. A step without output takes at least a byte, unless one has occurred.
+  const step = (): Uint8Array | undefined => {
+    const hadPiece = ready !== undefined;
+    const { value: block } = blocks.next();
+    idleSteps = block?.length || (hadPiece && ready === undefined) ? 0 : idleSteps + 1;
+    if (idleSteps <= ZSTD_PIECE_BYTES) return block;
+    throw new Error("it fails its checksum, is corrupt, or needs a window over 128 MiB, which `zstd -d --long=31` has");
+  };
   try {
-    for await (const chunk of chunks) {
-      if (isFirst) refuseLargeWindow(chunk);
-      isFirst = false;
-      for (let start = 0; start < chunk.length; start += ZSTD_PUSH_BYTES) {
-        decoder.push(chunk.subarray(start, start + ZSTD_PUSH_BYTES));
-        if (blocks.length > 0) yield* blocks.splice(0);
-      }
+    for (;;) {
+      ready ??= await pieces.next();
+      const block = step();
+      if (!block) return;
+      if (block.length > 0) yield block;
     }
-    decoder.push(new Uint8Array(0), true);
-    yield* blocks;
   } catch (error) {
     throw damaged("zstd", error);
+  } finally {
+    ready = undefined;
+    runOut(step);
+    await pieces.return?.();
+  }
+}
+
+/** The decoder frees its window only when its input ends, so one that is abandoned is run to the end of its piece. */
+function runOut(step: () => Uint8Array | undefined): void {
+  try {
+    while (step());
+  } catch {
+    // Ending in mid-frame is expected here.
   }
 }
