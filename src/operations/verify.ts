@@ -78,7 +78,7 @@ function adviceFor({ notes, rows }: Ledger, scores: Scores): string {
 function verifySpecInputs(ledger: Ledger, scores: Scores, options: InputOptions): void {
   const { spec, seen } = scores;
   const refuse = (problem: string, remedy: string): never => {
-    throw new AuditError(`${problem} ${fieldsFound(ledger.notes)} ${remedy}`, inputPlace(options));
+    throw new AuditError(`${problem} ${remedy} ${fieldsFound(ledger.notes)}`, inputPlace(options));
   };
   for (const { name, checks, place } of contractsOf(spec).flat()) {
     const glob = checks.find(

@@ -31,6 +31,23 @@ export function nodeGrid({ nodes = [] }: Report): Grid {
   return { head: ["node", "stalled here", "mean Φ withheld"], rows };
 }
 
+const STEP_TERMS_SHOWN = 5;
+
+/** The mean of each term at each step, for those that change most. No rows if there is only one term. */
+export function stepComponentGrid({ steps, components }: Report): Grid {
+  const changeOf = (term: number): number =>
+    Math.abs((steps.at(-1)?.components[term]?.mean ?? 0) - (steps[0]?.components[term]?.mean ?? 0));
+  const shown = [...components.keys()].sort((a, b) => changeOf(b) - changeOf(a)).slice(0, STEP_TERMS_SHOWN);
+  const rows = steps.map((step) => [
+    String(step.step),
+    ...shown.map((term) => orNone(step.components[term]?.mean, decimal)),
+  ]);
+  return {
+    head: ["mean at step", ...shown.map((term) => components[term]!.name)],
+    rows: components.length > 1 ? rows : [],
+  };
+}
+
 /** Families and tasks come worst first; steps in order. */
 export function breakdownGrid(report: Report, by: BreakdownKind): Grid {
   const cells = (name: string, rollouts: number, metrics: Metrics): string[] => [

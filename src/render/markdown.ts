@@ -18,6 +18,7 @@ import {
   nodeGrid,
   ruleGrid,
   ruleName,
+  stepComponentGrid,
 } from "./grids.js";
 import { inert } from "./inert.js";
 
@@ -73,6 +74,7 @@ function body(report: Report, by: BreakdownKind | undefined): string[] {
     ...titled("Components", componentGrid(report)),
     ...titled("Where rollouts stall", nodeGrid(report)),
     ...titled(`By ${by ?? "family"}`, breakdownGrid(report, by ?? "family")),
+    ...(by === "step" ? titled("Components by step", stepComponentGrid(report)) : []),
     ...titled("All metrics", metricGrid([report])),
   ];
 }

@@ -199,3 +199,23 @@ describe("tune", () => {
     expect([components, warnings]).toEqual([[], [expect.stringContaining("No group has both")]]);
   });
 });
+
+describe("tables keep what matters when they are tight", () => {
+  it("checks marks a candidate whose name is cut", async () => {
+    const name = `test_outputs.py::test_${"very_".repeat(20)}long`;
+    write("run.jsonl", Array(3).fill({ task: "t", success: false, checks: [{ name, status: "passed" }] }));
+    expect((await cli("checks run.jsonl")).stdout).toMatch(/^ +\* +….*long +t +3\/3/m);
+  });
+
+  it("--by step shows which term grows", async () => {
+    const records = [0, 1].map((step) => ({
+      task: "t",
+      step,
+      success: false,
+      rewards: { right: 0.5, style: step / 4 },
+    }));
+    write("run.jsonl", records);
+    const { stdout } = await cli("score run.jsonl --spec rubric --by step");
+    expect(stdout).toMatch(/style +right\n +0 +0\.000 +0\.500\n +1 +0\.250 +0\.500/);
+  });
+});

@@ -22,7 +22,7 @@ export function checksTable(ranking: CheckRanking, options: TerminalOptions): st
   if (paying.length === 0) return screen([paint.bold("No check pays a failure.")]);
   const shown = inert(paying.slice(0, options.verbose ? undefined : CHECKS_SHOWN));
   const rows = shown.map((check) => [
-    ...[`${check.is_candidate ? "*" : " "} ${check.name}`, check.task ?? ""],
+    ...[check.is_candidate ? "*" : "", check.name, check.task ?? ""],
     ...[
       `${check.passed_on_failures}/${check.seen_on_failures}`,
       `${check.passed_on_successes}/${check.seen_on_successes}`,
@@ -41,7 +41,7 @@ export function checksTable(ranking: CheckRanking, options: TerminalOptions): st
       `${counted(paying.length, "check pays", "checks pay")} failures. Every failure passes ${integer(hygiene.length)} of them: hygiene candidates (*).`,
     ).map((line) => paint.bold(line)),
     [
-      ...gridLines({ head: ["  check, passed by", "task", "failures", "successes"], rows }, paint, 2),
+      ...gridLines({ head: ["", "check, passed by", "task", "failures", "successes"], rows }, paint, 3),
       ...(more > 0 ? [`  and ${integer(more)} more: --verbose`] : []),
     ],
     hygiene.length > 0 ? [...wrapped(effectOf(ranking)), ...wrapped(caution)] : [],

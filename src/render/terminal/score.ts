@@ -4,7 +4,7 @@ import type { Report } from "../../audit/report.js";
 import { placeName } from "../../rollout/errors.js";
 import { clipped, counted, decimal } from "../../rollout/wording.js";
 import { censusOf, provenanceOf, sectionsOf } from "../figures.js";
-import { type BreakdownKind, breakdownGrid, componentGrid, metricGrid, nodeGrid } from "../grids.js";
+import { type BreakdownKind, breakdownGrid, componentGrid, metricGrid, nodeGrid, stepComponentGrid } from "../grids.js";
 import { inert } from "../inert.js";
 import { histogramLines } from "./histogram.js";
 import {
@@ -117,6 +117,7 @@ export function scoreTable(raw: Report, options: ScoreTableOptions): string {
   const grids = [
     ...(verbose ? [metricGrid([report]), componentGrid(report), nodeGrid(report)] : []),
     ...(by || verbose ? [breakdownGrid(report, by ?? "family")] : []),
+    ...(by === "step" ? [stepComponentGrid(report)] : []),
   ];
   const tables = grids.map((grid) =>
     grid.rows.length > 0 ? gridLines(grid, paint) : grid.head[0] === by ? [`  No rollout has a ${by}.`] : [],
