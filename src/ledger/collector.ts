@@ -62,6 +62,7 @@ export class Collector implements RolloutSink {
     if (report.state !== "missing") {
       facts |= REPORT_STATES.indexOf(report.state) << REPORT_STATE_SHIFT;
       facts |= (report.summaryDisagrees ? Fact.SummaryDisagrees : 0) | (report.hasMergedCases ? Fact.MergedCases : 0);
+      if (report.hasUnknownStatus) facts |= Fact.UnknownStatus;
       this.checksRan.write(row, report.ran);
       if (this.detail.checks) this.writeChecks(row, rollout);
     }

@@ -15,6 +15,7 @@ export enum Fact {
   MergedCases = 1 << 12,
   /** A chunk or copy of a rollout that another row stands for. */
   Duplicate = 1 << 13,
+  UnknownStatus = 1 << 14,
 }
 
 export const REPORT_STATE_SHIFT = 2;

@@ -25,10 +25,11 @@ export interface CheckReport extends CheckCounts {
   /** Some test has `retries`, the mark of parametrized cases merged into one entry. */
   readonly hasMergedCases: boolean;
   readonly hasTags: boolean;
+  readonly hasUnknownStatus: boolean;
 }
 
 function reportWithout(state: ReportState): CheckReport {
-  const marks = { summaryDisagrees: false, hasMergedCases: false, hasTags: false };
+  const marks = { summaryDisagrees: false, hasMergedCases: false, hasTags: false, hasUnknownStatus: false };
   return { state, passed: 0, ran: 0, listed: 0, tests: [], summary: undefined, ...marks };
 }
 
@@ -84,12 +85,15 @@ export function readChecks(tests: unknown, summary: JsonObject | undefined): Che
   let skipped = 0;
   let hasMergedCases = false;
   let hasTags = false;
+  let hasUnknownStatus = false;
   for (let index = 0; index < tests.length; index++) {
     const test: unknown = tests[index];
     if (!isObject(test)) return MALFORMED_REPORT;
     const status = statusOf(test);
     if (status === "passed") passed++;
     else if (status === "skipped") skipped++;
+    else if (status === "other")
+      hasUnknownStatus ||= writtenStatus(test.status) === "other" && String(test.status).toLowerCase() !== "other";
     if (test.retries) hasMergedCases = true;
     if (test.tags !== undefined || test.hygiene !== undefined) hasTags = true;
   }
@@ -97,7 +101,7 @@ export function readChecks(tests: unknown, summary: JsonObject | undefined): Che
   const ran = listed - skipped;
   const summaryDisagrees = summary !== undefined && disagrees(summary, tests, passed, ran);
   const state = ran > 0 ? "valid" : "empty";
-  return { state, passed, ran, listed, tests, summary, summaryDisagrees, hasMergedCases, hasTags };
+  return { state, passed, ran, listed, tests, summary, summaryDisagrees, hasMergedCases, hasTags, hasUnknownStatus };
 }
 
 function disagrees(summary: JsonObject, tests: JsonObject[], passed: number, ran: number): boolean {

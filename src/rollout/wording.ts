@@ -46,7 +46,8 @@ export function listed(names: Iterable<string>, most = 12): string {
 export function nearest(name: string, valid: Iterable<string>): string {
   const names = [...valid];
   if (names.length === 0) return "";
-  const guess = closest(name, names);
+  const lowerCased = names.map((valid) => valid.toLowerCase());
+  const guess = names[lowerCased.indexOf(closest(name.toLowerCase(), lowerCased))]!;
   const isNear = distance(name.toLowerCase(), guess.toLowerCase()) <= Math.max(2, 0.6 * guess.length);
   return `${isNear ? `Did you mean "${guess}"? ` : ""}Valid: ${listed(names, 40)}.`;
 }

@@ -78,6 +78,10 @@ const CASES = {
     run: [PASSED, { ...FAILED, checks: undefined, ctrf: ctrf(checks(1, 3), { tests: 4, passed: 4, failed: 0 }) }],
     spec: SPR,
   },
+  unknown_status: {
+    run: [PASSED, { ...FAILED, checks: [...checks(1, 2), { name: "odd", status: "passed." }] }],
+    spec: SPR,
+  },
   missing_checks: { run: [PASSED, { ...FAILED, checks: checks(1, 1) }], spec: SPR },
   failure_advantage_share: { run: group("t", [1.2], [0.9, 0, 0]) },
   logged_mismatches: { run: withFields({ reward: 7 }, [PASSED, FAILED]), spec: SPR },

@@ -58,3 +58,7 @@ test("a plugin's mistyped weight is refused", async () => {
   write("p.mjs", 'export default [{ name: "x", cadence: "terminal", weight: 0.1, reads: [], compute: () => 1 }];');
   expect(await refusal("score run.jsonl --spec logged --plugin p.mjs")).toContain('"defaultWeight"');
 });
+
+test("a name in capitals gets its own lower case as the nearest", async () => {
+  expect(await refusal("spec show SPR")).toContain('Did you mean "spr"?');
+});

@@ -32,6 +32,7 @@ export const FINDING_CODES = [
   "partial_potential_successes",
   "potential_mismatch",
   "failures_without_report",
+  "unknown_status",
   "summary_mismatch",
   "missing_checks",
   "failure_advantage_share",

@@ -30,6 +30,7 @@ import { summaryMismatch } from "./summary-mismatch.js";
 import { ties } from "./ties.js";
 import { topPickFailureRate } from "./top-pick-failure-rate.js";
 import { unknownOutcomes } from "./unknown-outcomes.js";
+import { unknownStatus } from "./unknown-status.js";
 import { unpaidMetrics } from "./unpaid-metrics.js";
 import { unscoredRollouts } from "./unscored-rollouts.js";
 import { wrongMajority } from "./wrong-majority.js";
@@ -67,6 +68,7 @@ const FINDERS: readonly Finder[] = [
   sparseComponent,
   loneRollouts,
   unpaidMetrics,
+  unknownStatus,
   ...POTENTIAL_FINDERS,
 ];
 
