@@ -1,5 +1,5 @@
 import { CommanderError } from "commander";
-import { identityOf, refuseOutputAsInput } from "../read/files.js";
+import { identitiesOf, refuseOutputAsInput } from "../read/files.js";
 import { inertText } from "../render/inert.js";
 import { AuditError, located, messageOf } from "../rollout/errors.js";
 import type { CommandDefinition } from "./commands/command.js";
@@ -32,11 +32,7 @@ async function invocationOf(definition: CommandDefinition, args: string[], given
     formatOfFile(report, definition.formats);
     checkWritable(report, { mayReplace: true });
   }
-  if (file !== undefined)
-    refuseOutputAsInput(
-      file,
-      (call.options.outputs ?? []).flatMap((path) => identityOf(path) ?? []),
-    );
+  if (file !== undefined) refuseOutputAsInput(file, identitiesOf(call.options.outputs));
   return call;
 }
 

@@ -1,7 +1,7 @@
 import { type Baseline, type GatePolicy, type GateReport, judge, type Limits } from "../audit/gate.js";
 import { isMetricName, METRICS, type MetricName } from "../audit/metrics.js";
 import type { Report } from "../audit/report.js";
-import { identityOf, readText, refuseOutputAsInput } from "../read/files.js";
+import { identitiesOf, readText, refuseOutputAsInput } from "../read/files.js";
 import { parseEmbeddedJson } from "../read/json-text.js";
 import { boundsOf } from "../reward/bounds.js";
 import { AuditError } from "../rollout/errors.js";
@@ -42,11 +42,7 @@ function checkedLimits(flag: string, limits: MetricLimits = {}): Limits {
 
 function baselineFrom(given: string | Report, outputs: readonly string[]): Baseline {
   const file = typeof given === "string" ? given : "baseline";
-  if (typeof given === "string")
-    refuseOutputAsInput(
-      given,
-      outputs.flatMap((path) => identityOf(path) ?? []),
-    );
+  if (typeof given === "string") refuseOutputAsInput(given, identitiesOf(outputs));
   const report = typeof given === "string" ? parseEmbeddedJson(readText(given)) : given;
   const [version, metrics] = [valueAt(report, "schema_version"), valueAt(report, "metrics")];
   if (typeof version === "number" && version > 1)

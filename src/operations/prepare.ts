@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { identityOf, refuseOutputAsInput } from "../read/files.js";
+import { identitiesOf, refuseOutputAsInput } from "../read/files.js";
 import { formatNamed } from "../read/formats/index.js";
 import { parseSuccessRule } from "../read/records/success-rule.js";
 import type { ReadSettings } from "../read/settings.js";
@@ -56,7 +56,7 @@ export async function readSettings(
   extra: Partial<Needs> = {},
 ): Promise<ReadSettings> {
   const { root, inputFormat, families } = options;
-  const outputs = (options.outputs ?? []).flatMap((path) => identityOf(path) ?? []);
+  const outputs = identitiesOf(options.outputs);
   for (const file of [...files, ...(typeof families === "string" ? [families] : [])])
     refuseOutputAsInput(file, outputs);
   if (inputFormat !== undefined) formatNamed(inputFormat);

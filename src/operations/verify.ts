@@ -10,7 +10,7 @@ import { turnPathsOf } from "../reward/scorer.js";
 import { specUses } from "../reward/spec.js";
 import { AuditError, placeName } from "../rollout/errors.js";
 import { ROLLOUT_FIELDS } from "../rollout/rollout.js";
-import { counted, listed, nearest } from "../rollout/wording.js";
+import { counted, didYouMean, listed, nearest } from "../rollout/wording.js";
 import type { InputOptions } from "./options.js";
 
 function fieldsFound({ foundPaths }: ReadNotes): string {
@@ -43,7 +43,7 @@ export function verifyReading(options: InputOptions, settings: ReadSettings, not
   const paths = [...settings.fields.map(([name, path]) => [`--field ${name}`, path]), ["--success", gatePath]];
   for (const [flag, path] of paths) {
     if (path === undefined || notes.seenPaths.has(path)) continue;
-    const guess = nearest(path, notes.foundPaths).replace(/Valid: .*$/s, "");
+    const guess = didYouMean(path, notes.foundPaths);
     throw new AuditError(
       `no record has the path "${path}" that ${flag} names. ${guess}${fieldsFound(notes)}`,
       inputPlace(options),

@@ -18,6 +18,11 @@ export function identityOfStream(stream: object): string | undefined {
   return stats?.isFile() ? `${stats.dev}:${stats.ino}` : undefined;
 }
 
+/** Of the paths that lead to a file. */
+export function identitiesOf(paths: readonly string[] = []): string[] {
+  return paths.flatMap((path) => identityOf(path) ?? []);
+}
+
 /** Refuses to read the file that the command is about to write. */
 export function refuseOutputAsInput(path: string, outputs: readonly string[]): void {
   if (outputs.length === 0 || !outputs.includes(identityOf(path) ?? "")) return;

@@ -42,12 +42,18 @@ export function listed(names: Iterable<string>, most = 12): string {
   return all.length > most ? `${shown.join(", ")} and ${all.length - most} more` : shown.join(", ") || "none";
 }
 
+/** A sentence and a space, or nothing if no name is close. */
+export function didYouMean(name: string, valid: Iterable<string>): string {
+  const names = [...valid];
+  if (names.length === 0) return "";
+  const lowerCased = names.map((other) => other.toLowerCase());
+  const guess = names[lowerCased.indexOf(closest(name.toLowerCase(), lowerCased))]!;
+  const isNear = distance(name.toLowerCase(), guess.toLowerCase()) <= Math.max(2, 0.6 * guess.length);
+  return isNear ? `Did you mean "${guess}"? ` : "";
+}
+
 /** The end of a message about a name that does not exist. */
 export function nearest(name: string, valid: Iterable<string>): string {
   const names = [...valid];
-  if (names.length === 0) return "";
-  const lowerCased = names.map((valid) => valid.toLowerCase());
-  const guess = names[lowerCased.indexOf(closest(name.toLowerCase(), lowerCased))]!;
-  const isNear = distance(name.toLowerCase(), guess.toLowerCase()) <= Math.max(2, 0.6 * guess.length);
-  return `${isNear ? `Did you mean "${guess}"? ` : ""}Valid: ${listed(names, 40)}.`;
+  return names.length === 0 ? "" : `${didYouMean(name, names)}Valid: ${listed(names, 40)}.`;
 }

@@ -87,6 +87,12 @@ export function searchMarked(evidence: Evidence, name: MarkedName): Search | und
   );
 }
 
+/** Undefined if no scored rollout has the fact. */
+export function searchWithFact(evidence: Evidence, fact: Fact): Search | undefined {
+  const found = evidence.facts & fact ? search(evidence, (row) => evidence.ledger.rows.has(row, fact)) : undefined;
+  return found?.count ? found : undefined;
+}
+
 /** A group's scored rollouts, or those of one outcome. */
 export function membersOf({ ledger, scores }: Evidence, group: number, outcome?: Fact): Int32Array {
   return rowsOf(ledger.groups, group).filter(

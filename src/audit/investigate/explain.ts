@@ -7,7 +7,7 @@ import { divisorOf } from "../../reward/spec.js";
 import type { CheckStatus } from "../../rollout/checks.js";
 import { AuditError, placeName } from "../../rollout/errors.js";
 import { asId, asLabel } from "../../rollout/values.js";
-import { nearest, plain, quoted } from "../../rollout/wording.js";
+import { didYouMean, plain, quoted } from "../../rollout/wording.js";
 import { nodeNames } from "../measure/breakdowns.js";
 import type { AuditSettings } from "../measure/group-meter.js";
 import type { GroupDetail, RolloutDetail } from "../report.js";
@@ -75,7 +75,8 @@ function rowsWanted({ rows, groups }: Ledger, { id, task, step }: Wanted): Set<n
   }
   const some = (candidates: Int32Array, nameOf: (row: number) => string): Set<string> =>
     new Set([...candidates.subarray(0, 50_000)].map(nameOf));
-  const hint = (name: string, names: Set<string>): string => nearest(name, names).replace(/Valid: .*$/s, "");
+  const hint = (name: string, names: Set<string>): string =>
+    `${didYouMean(name, names)}\`score --out rows.csv\` lists every id and task.`;
   if (eligible.length > 0)
     throw new AuditError(
       `no rollout has the id ${quoted(id)}. ${hint(
