@@ -2,7 +2,7 @@ import { AuditError } from "../rollout/errors.js";
 import { selectPaths, valueAt } from "../rollout/paths.js";
 import { isAbsent, isObject, type JsonObject } from "../rollout/values.js";
 import { type Container, SAMPLE_SIZE } from "./containers/container.js";
-import type { ColumnHints } from "./containers/csv.js";
+import type { ColumnHints } from "./containers/csv-columns.js";
 import { type Contents, withContents } from "./containers/open.js";
 import { ctrf } from "./formats/ctrf.js";
 import type { Format } from "./formats/format.js";

@@ -4,6 +4,8 @@ import { checks, column, figures, rewards } from "../formats/support.js";
 
 useScratchFolder();
 
+const SUMMARY = "cannot be read: this looks like a spreadsheet's row of totals or averages";
+
 test.each([
   ["a BOM, CRLF and padded headers", "\ufeff Task , SUCCESS , Reward \r\nt,TRUE,0.25\r\nt,FALSE,0.75\r\n"],
   ["bare CR", "task,success,reward\rt,yes,0.25\rt,no,0.75\r"],
@@ -15,6 +17,12 @@ test.each([
   ["percentages", "task,success,reward\nt,1,25%\nt,0,75 %\n"],
   ["two files joined", "task,success,reward\nt,1,0.25\ntask,success,reward\nt,0,0.75\n"],
   ["a row of totals", "task,success,reward\nt,1,0.25\nt,0,0.75\nTotal,,1\n"],
+  ["a total of one success", "task,success,reward\nt,1,0.25\nt,0,0.75\nTotal,1,1\n"],
+  ["totals and averages", "task,success,reward\nt,1,0.25\nt,0,0.75\n\nsum,,1\nAverage,50%,0.5\n"],
+  ["an average with no task", "id,task,success,reward\na,t,TRUE,0.25\nb,t,FALSE,0.75\nAverage,,#DIV/0!,0.5\n"],
+  ["a subtotal", "task,success,reward\nt,1,0.25\nSubtotal,1,0.25\nt,0,0.75\n"],
+  ["mixed line ends", 'task,success,reward\r\nt,1,"0.25"\r\r\nt,0,0.75\n'],
+  ["a BOM before a quote", '\ufeff"task","success","reward"\n"t",1,0.25\n"t",0,0.75\n'],
   ["a task called Total", "task,success,reward\nTotal,1,0.25\nTotal,false,0.75\n"],
   ["one accent written in two ways", "task,success,reward\ncaf\u00e9 menu,1,0.25\ncafe\u0301\u00a0menu,0,0.75\n"],
   ["a repeated column that nothing reads", "task,note,note,success,reward\nt,a,b,1,0.25\nt,a,b,0,0.75\n"],
@@ -41,6 +49,20 @@ test.each([
   expect(await rewards("log.csv --spec logged")).toEqual(numbers);
 });
 
+test.each([
+  ["in lower case", "total,1,0.5\nmean,,5\n", ["total", "mean"]],
+  ["with an outcome in words", "Total,true,1\n", ["Total"]],
+  ["with several rollouts", "Total,1,1\nTotal,,1\n", ["Total", "Total"]],
+])("a task named like a summary, %s, is kept", async (_, text, tasks) => {
+  write("log.csv", `task,success,reward\nt,1,0.25\nt,0,0.75\n${text}`);
+  expect(await column("log.csv --spec logged", "task")).toEqual(["t", "t", ...tasks]);
+});
+
+test("a total below more rows than were sampled is skipped", async () => {
+  write("log.csv", `task,solved,reward\n${"t,TRUE,0.5\n".repeat(200)}Total,,100\n`);
+  expect(await figures("log.csv --spec logged --success solved")).toMatchObject({ records: 200, mean_reward: 0.5 });
+});
+
 test("labels stay text, dotted headers are paths, and a cell may hold JSON", async () => {
   const cell = JSON.stringify(checks(1, 3)).replaceAll('"', '""');
   write("log.csv", `task,success,Rewards.Format,rewards.exact,checks\n007,0,0.5,1,"${cell}"\n7,0,0.25,0,\n`);
@@ -61,6 +83,10 @@ test.each([
   ["an unquoted decimal comma", "task,reward\nt,0,25\n", "log.csv:2: cannot be read: the row has 3 cells"],
   ["a short row", "task,success,reward\nt,1\nt,1,1\n", "log.csv:2: cannot be read: the row has 2 cells"],
   ["an open quote", 'task,reward\nt,1\n"t,1\nt,1\n', "log.csv:3: cannot be read: a quote is never closed"],
+  ["an average that could be a rollout", "task,success,reward\nt,0,1\nt,0,0\nAverage,0,0.5\n", `log.csv:4: ${SUMMARY}`],
+  ["a total that could be a rollout", "task,success,reward\nt,1,1\nt,0,0\nTotal,1,1\n", `log.csv:4: ${SUMMARY}`],
+  ["a total that does not add up", "task,success,reward\nt,1,1\nt,0,1\nTotal,,0.5\n", `log.csv:4: ${SUMMARY}`],
+  ["a task called total that adds up", "task,success,reward\nt,1,1\nt,0,1\ntotal,1,2\n", `log.csv:4: ${SUMMARY}`],
   ["two reward columns", "task,reward,Reward\nt,1,2\n", 'two columns are headed "reward"'],
   ["no header", "t,true,1\n", "needs a header row"],
   ["Windows-1252", Buffer.from("task,reward\ncafé,1\n", "latin1"), "log.csv:2: the text is not UTF-8"],

@@ -1,8 +1,7 @@
-import { parse } from "csv-parse/sync";
+import { type CsvSyntax, firstRows } from "./csv-rows.js";
 
 /** How a spreadsheet or a script happened to write a table. */
-export interface Dialect {
-  readonly delimiter: string;
+export interface Dialect extends CsvSyntax {
   readonly header: string[];
   /** Rows up to and including the header, titles among them. */
   readonly rowsBeforeData: number;
@@ -10,12 +9,8 @@ export interface Dialect {
   readonly decimalMark: "." | "," | undefined;
 }
 
-export const CSV_OPTIONS = {
-  bom: true,
-  relax_column_count: true,
-  relax_quotes: true,
-  record_delimiter: ["\r\n", "\n", "\r"],
-};
+const SEARCHED_ROWS = 100;
+const LONGEST_NAME = 256;
 
 /** "Tool Calls " and "tool_calls" are one header. */
 export function headerKey(header: string): string {
@@ -25,24 +20,31 @@ export function headerKey(header: string): string {
     .replace(/[\s-]+/g, "_");
 }
 
-/** The header is the row, and the delimiter the one, with the most expected column names. Titles have few. */
-export function findDialect(head: string, isExpected: (key: string) => boolean): Dialect | undefined {
-  let best: Dialect | undefined;
-  let bestScore = 0;
-  for (const delimiter of [",", "\t", ";", "|"]) {
-    const rows: string[][] = parse(head, { ...CSV_OPTIONS, delimiter, to: 100, skip_records_with_error: true });
-    rows.forEach((header, index) => {
-      const score = new Set(header.map(headerKey).filter(isExpected)).size;
-      if (score <= bestScore) return;
-      bestScore = score;
-      best = { delimiter, header, rowsBeforeData: index + 1, decimalMark: decimalMarkOf(rows.slice(index + 1).flat()) };
-    });
-  }
-  return best;
+/** Spares the search most of a wide table's cells, and its long texts. */
+function mayBeName(cell: string): boolean {
+  return cell.length <= LONGEST_NAME && !POINT_DECIMAL.test(cell);
 }
 
-const WORDS = new Map<string, unknown>([
-  ...["", "null", "none", "na", "n/a", "#n/a", "<na>"].map((word) => [word, undefined] as const),
+/** The header is the row, and the delimiter the one, with the most expected column names. Titles have few. */
+export function findDialect(head: string, isExpected: (key: string) => boolean): Dialect | undefined {
+  const hasBareCr = /^[^\r\n]*\r+[^\r\n]/.test(head);
+  let best: { delimiter: string; rows: string[][]; index: number } | undefined;
+  let bestScore = 0;
+  for (const delimiter of [",", ...["\t", ";", "|"].filter((other) => head.includes(other))]) {
+    const rows = firstRows(head, { delimiter, hasBareCr }, SEARCHED_ROWS);
+    for (const [index, row] of rows.entries()) {
+      const score = new Set(row.filter(mayBeName).map(headerKey).filter(isExpected)).size;
+      if (score > bestScore) [best, bestScore] = [{ delimiter, rows, index }, score];
+    }
+  }
+  if (!best) return undefined;
+  const { delimiter, rows, index } = best;
+  const decimalMark = decimalMarkOf(rows.slice(index + 1).flat());
+  return { delimiter, hasBareCr, header: rows[index]!, rowsBeforeData: index + 1, decimalMark };
+}
+
+const WORDS = new Map<string, boolean | number | null>([
+  ...["null", "none", "na", "n/a", "#n/a", "<na>"].map((word) => [word, null] as const),
   ["true", true],
   ["false", false],
   ["nan", Number.NaN],
@@ -68,23 +70,22 @@ function thousandsOrDecimal(text: string, { delimiter, decimalMark }: Dialect): 
   return decimalMark === undefined ? `${text} (${asThousands} or ${asDecimal}?)` : asThousands;
 }
 
-export function cellValue(cell: string, dialect: Dialect): unknown {
-  if (WORDS.has(cell)) return WORDS.get(cell);
-  if (POINT_DECIMAL.test(cell) && dialect.delimiter !== ";") return Number(cell);
-  const text = cell.trim().replace(/^\u2212/, "-");
-  if (text.length <= 5 && WORDS.has(text.toLowerCase())) return WORDS.get(text.toLowerCase());
+function numberWritten(text: string, dialect: Dialect): number | string | undefined {
   if (THOUSANDS_OR_DECIMAL.test(text)) return thousandsOrDecimal(text, dialect);
   if (POINT_DECIMAL.test(text)) return Number(text);
   if (COMMA_DECIMAL.test(text)) return Number(text.replace(/[. \u00a0\u202f]/g, "").replace(",", "."));
   if (GROUPED_POINT_DECIMAL.test(text)) return Number(text.replace(/[^\d.+-]/g, ""));
   const share = text.length < 30 && text.endsWith("%") ? cellValue(text.slice(0, -1), dialect) : undefined;
-  return typeof share === "number" ? share / 100 : text;
+  return typeof share === "number" ? share / 100 : undefined;
 }
 
-/** A spreadsheet's line of sums. A task of that name would have an outcome beside it. */
-export function isRowOfTotals(row: string[], dialect: Dialect): boolean {
-  if (!/^\s*(grand |sub)?totals?:?\s*$/i.test(row[0] ?? "")) return false;
-  const outcome = row[dialect.header.map(headerKey).indexOf("success")]?.trim();
-  const isSum = (cell: string): boolean => cell.trim() === "" || typeof cellValue(cell, dialect) === "number";
-  return /^\s*[A-Z]/.test(row[0]!) && outcome !== "0" && outcome !== "1" && row.slice(1).every(isSum);
+export function cellValue(cell: string, dialect: Dialect): unknown {
+  const text = cell.trim();
+  if (text === "") return undefined;
+  // Digits, signs and marks come before the letters in ASCII.
+  if (text.charCodeAt(0) <= 0x39 && dialect.delimiter !== ";" && POINT_DECIMAL.test(text)) return Number(text);
+  const word = text.length <= 5 ? (WORDS.get(text) ?? WORDS.get(text.toLowerCase())) : undefined;
+  if (word !== undefined) return word ?? undefined;
+  const signed = text.startsWith("\u2212") ? `-${text.slice(1)}` : text;
+  return (signed.charCodeAt(0) <= 0x39 ? numberWritten(signed, dialect) : undefined) ?? signed;
 }

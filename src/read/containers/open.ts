@@ -8,7 +8,7 @@ import { withScratchFolder } from "../scratch.js";
 import { innerName, isNamedAsLines, type Source } from "../sources/source.js";
 import { type Bytes, CHUNK_BYTES, fileBytes, streamBytes } from "./bytes.js";
 import type { Container } from "./container.js";
-import type { ColumnHints } from "./csv.js";
+import type { ColumnHints } from "./csv-columns.js";
 import { kindOf, UNKNOWN_FORMAT } from "./signatures.js";
 
 /** What a file turned out to hold. */

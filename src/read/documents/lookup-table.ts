@@ -1,8 +1,9 @@
-import { parse } from "csv-parse/sync";
-import { AuditError, messageOf } from "../../rollout/errors.js";
+import { AuditError } from "../../rollout/errors.js";
 import { quoted } from "../../rollout/wording.js";
-import { CSV_OPTIONS, cellValue, findDialect, headerKey } from "../containers/csv-dialect.js";
+import { cellValue, findDialect, headerKey } from "../containers/csv-dialect.js";
+import { CsvRows } from "../containers/csv-rows.js";
 import { readText } from "../files.js";
+import { JsonProblem } from "../json/problem.js";
 import { SourceDocument } from "./document.js";
 
 /** Two columns of a CSV file as a map that knows its lines. */
@@ -24,10 +25,12 @@ export function readLookupTable(
     });
   }
   const entries = new Map<string, { value: unknown; line: number }>();
-  const take = (row: string[], { lines: line }: { lines: number }): null => {
+  let count = 0;
+  const rows = new CsvRows(dialect, (row, line) => {
+    if (++count <= dialect.rowsBeforeData) return;
     const [key = "", cell = ""] = [row[keyAt]?.trim(), row[valueAt]?.trim()];
     const isHeaderAgain = headerKey(key) === keyColumn && headerKey(cell) === valueColumn;
-    if (row.every((part) => part.trim() === "") || isHeaderAgain) return null;
+    if (row.every((part) => part.trim() === "") || isHeaderAgain) return;
     if (row.slice(dialect.header.length).some((part) => part.trim() !== "")) {
       throw new AuditError(
         `the row has more cells than the header. Put quotes around a value that holds "${dialect.delimiter}".`,
@@ -45,14 +48,13 @@ export function readLookupTable(
       });
     }
     entries.set(key, { value, line });
-    return null;
-  };
+  });
   try {
-    parse(text, { ...CSV_OPTIONS, delimiter: dialect.delimiter, from: dialect.rowsBeforeData + 1, on_record: take });
+    rows.write(text);
+    rows.end();
   } catch (error) {
-    throw error instanceof AuditError
-      ? error
-      : new AuditError(`not valid CSV: ${messageOf(error)}. Correct it.`, { file });
+    if (!(error instanceof JsonProblem)) throw error;
+    throw new AuditError(`not valid CSV: ${error.message}. Correct it.`, { file, line: error.line });
   }
   const map = Object.fromEntries([...entries].map(([key, { value }]) => [key, value]));
   return new SourceDocument(file, map, (path) => entries.get(String(path.at(-1)))?.line);

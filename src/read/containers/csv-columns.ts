@@ -1,0 +1,94 @@
+import { AuditError } from "../../rollout/errors.js";
+import { type Selection, selectionOf } from "../../rollout/selection.js";
+import { isObject, type JsonObject } from "../../rollout/values.js";
+import { parseEmbeddedJson } from "../json-text.js";
+import { type Member, objectBuilder } from "../object-literal.js";
+import { cellValue, type Dialect, headerKey } from "./csv-dialect.js";
+
+export interface ColumnHints {
+  /** Paths that the run reads: a header in another letter case takes their spelling. */
+  readonly wanted: readonly string[];
+  /** Paths whose cells stay text, so that tasks "007" and "7" differ. */
+  readonly text: readonly string[];
+}
+
+export interface Column {
+  readonly index: number;
+  readonly parents: string[];
+  readonly key: string;
+  readonly isText: boolean;
+}
+
+export function columnsOf({ header }: Dialect, spellings: Map<string, string>, hints: ColumnHints): Column[] {
+  const paths = header.map((cell) => {
+    const [first = "", ...rest] = cell.trim().split(".");
+    const field = spellings.get(headerKey(first)) ?? first;
+    // Where the letter case of our own field was changed, so was that of the name below it.
+    const below = field === first ? rest : rest.map((part) => part.toLowerCase());
+    return spellings.get(headerKey(cell)) ?? [field, ...below].join(".");
+  });
+  const isRead = (path: string): boolean => spellings.has(headerKey(path)) || spellings.has(path.split(".")[0]!);
+  const repeated = paths.find((path, index) => isRead(path) && paths.indexOf(path) !== index);
+  if (repeated) throw new AuditError(`two columns are headed "${repeated}". Rename or remove one.`);
+  return paths.flatMap((path, index) => {
+    const parts = path.split(".");
+    return path === ""
+      ? []
+      : [{ index, parents: parts.slice(0, -1), key: parts.at(-1)!, isText: hints.text.includes(path) }];
+  });
+}
+
+function topKeyOf({ parents, key }: Column): string {
+  return parents[0] ?? key;
+}
+
+export function selectColumns(columns: Column[], selection: Selection): Column[] {
+  return columns.filter((column) => selectionOf(selection, topKeyOf(column)) !== false);
+}
+
+type Reader = (row: string[]) => unknown;
+
+/** Makes a record of each row. An empty cell gives `blank`, which if undefined adds nothing to a nested object. */
+export function recordBuilder(
+  columns: Column[],
+  dialect: Dialect,
+  selection: Selection,
+  blank: null | undefined,
+): (row: string[]) => JsonObject {
+  const readerOf = ({ index, parents, key, isText }: Column): Reader => {
+    if (isText) return (row) => row[index]?.trim() || blank;
+    const selected = [...parents, key].reduce(selectionOf, selection);
+    const parts = typeof selected === "object" ? selected : true;
+    return (row) => parseEmbeddedJson(cellValue(row[index] ?? "", dialect), parts) ?? blank;
+  };
+  const members = [...new Set(columns.map(topKeyOf))].map((key): Member<string[]> => {
+    const group = columns.filter((column) => topKeyOf(column) === key);
+    const isPlain = group.length === 1 && group[0]!.parents.length === 0;
+    return [key, isPlain ? readerOf(group[0]!) : nestedReader(key, group, group.map(readerOf))];
+  });
+  return objectBuilder(members);
+}
+
+/** Reads the columns whose paths start with `topKey`. */
+function nestedReader(topKey: string, columns: Column[], readers: Reader[]): Reader {
+  return (row) => {
+    const record: JsonObject = {};
+    for (let index = 0; index < columns.length; index++) {
+      const value = readers[index]!(row);
+      if (value === undefined) continue;
+      const { parents, key } = columns[index]!;
+      let holder = record;
+      for (const parent of parents) {
+        if (!Object.hasOwn(holder, parent) || !isObject(holder[parent])) assign(holder, parent, {});
+        holder = holder[parent] as JsonObject;
+      }
+      assign(holder, key, value);
+    }
+    return Object.hasOwn(record, topKey) ? record[topKey] : undefined;
+  };
+}
+
+function assign(holder: JsonObject, key: string, value: unknown): void {
+  if (key === "__proto__") Object.defineProperty(holder, key, { value, enumerable: true, writable: true });
+  else holder[key] = value;
+}
