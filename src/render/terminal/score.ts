@@ -122,20 +122,33 @@ export function scoreTable(raw: Report, options: ScoreTableOptions): string {
   const tables = grids.map((grid) =>
     grid.rows.length > 0 ? gridLines(grid, paint) : grid.head[0] === by ? [`  No rollout has a ${by}.`] : [],
   );
+  const top = [...wrapped(report.conclusion).map((line) => paint.bold(line)), ...headerLines(report, paint)];
+  const [figures, digests, histogram] = [
+    figureLines(report, paint),
+    digestLines(report),
+    histogramLines(report, paint),
+  ];
+  if (verbose) {
+    const findings = report.findings.map((finding) => findingLines(finding, paint, true));
+    return screen(top, [...figures, ...digests, ...histogram], ...tables, ...findings);
+  }
   const [first, ...others] = report.findings;
   const lead = first && first.severity !== "info" ? first : undefined;
-  const summary = [
-    [...wrapped(report.conclusion).map((line) => paint.bold(line)), ...headerLines(report, paint)],
-    [...figureLines(report, paint), ...digestLines(report), ...histogramLines(report, paint)],
-  ];
-  if (verbose)
-    return screen(...summary, ...tables, ...report.findings.map((finding) => findingLines(finding, paint, true)));
-  const leading = lead ? findingLines(lead, paint, false) : [];
-  const next = lead?.next ? [] : nextCommand(inert(options.next));
-  const room = SCREEN_LINES - [...summary.flat(), ...leading, ...next].length - summary.length;
-  return screen(...summary, ...tables, [
-    ...leading,
-    ...briefFindings(lead ? others : report.findings, paint, "--verbose", room),
-    ...next,
-  ]);
+  const leading = lead ? findingLines({ ...lead, next: undefined }, paint, false) : [];
+  const next = nextCommand(lead?.next ?? inert(options.next));
+  const layOut = (middle: string[], command: string[], gaps: number): string[][] => {
+    const room = SCREEN_LINES - [...top, ...middle, ...leading, ...command].length - gaps;
+    const brief = briefFindings(lead ? others : report.findings, paint, "--verbose", room);
+    const end = lead?.next ? [...leading, ...command, ...brief] : [...leading, ...brief, ...command];
+    return gaps === 2 ? [top, middle, end] : [[...top, ...middle], end];
+  };
+  // To fit the screen, a blank line gives way first, then the histogram, the digests and the command: never a finding.
+  const layouts = [
+    [[...figures, ...digests, ...histogram], next],
+    [[...figures, ...digests], next],
+    [figures, next],
+    [figures, []],
+  ].flatMap(([middle, command]) => [2, 1].map((gaps) => layOut(middle!, command!, gaps)));
+  const blocks = layouts.find((some) => some.flat().length + some.length - 1 <= SCREEN_LINES) ?? layouts.at(-1)!;
+  return screen(...blocks.slice(0, -1), ...tables, blocks.at(-1)!);
 }
