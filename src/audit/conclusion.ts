@@ -1,13 +1,15 @@
 import { counted, integer, plain } from "../rollout/wording.js";
 import type { Report } from "./report.js";
 
-/** The result in one sentence, which never reassures without evidence. */
-export function conclusionOf({
-  metrics,
-  settings,
-  input,
-  findings,
-}: Pick<Report, "metrics" | "settings" | "input" | "findings">): string {
+type Basis = Pick<Report, "metrics" | "settings" | "input" | "findings">;
+
+/** The result in a sentence or two, which never reassure without evidence. */
+export function conclusionOf(basis: Basis): string {
+  const isUntrained = basis.findings.some(({ code }) => code === "untrained_reward");
+  return `${isUntrained ? "Training likely used another reward. " : ""}${verdictOf(basis)}`;
+}
+
+function verdictOf({ metrics, settings, input, findings }: Basis): string {
   const {
     successes,
     failures,
@@ -40,7 +42,9 @@ export function conclusionOf({
     unaudited > 0.1 * (input.rollouts + input.malformed) && `${counted(unaudited, "record")} could not be audited`,
     has("missing_component") && "a component never found its input",
     has("unpaid_metrics") && "only part of the logged reward was paid",
+    has("stray_files") && "some files may be no logs",
     has("lone_rollouts") && "most rollouts are alone in their group",
+    !listed && has("outcome_from_checks") && "the outcome comes from the same tests",
     !listed && has("fallback_divisor") && "some divisors are not calibrated",
   ].filter(Boolean);
   if (caveats.length > 0) return `${ranking}${pairs ? ", but" : ";"} ${caveats.join(", and ")}.`;

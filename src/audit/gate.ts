@@ -129,6 +129,7 @@ function evidenceRules({ report, spec, bounds, commands }: Subject, maxUnaudited
     (spec.divisors?.fallback ?? FALLBACK_DIVISOR) === FALLBACK_DIVISOR && listed < (rollouts - unscored) / 2;
   const doubts = [
     findingOf(report, "circular_success"),
+    report.findings.find(({ code, severity }) => code === "untrained_reward" && severity === "error"),
     report.findings.find(({ code, severity }) => code === "missing_component" && severity !== "info"),
     hasNoDivisors && !bounds.successDominates ? fallback : undefined,
   ].flatMap((finding) => (finding ? [doubt(finding.code, `${finding.title} ${finding.advice}`, finding.next)] : []));

@@ -1,3 +1,4 @@
+import { describeStrays, Trait } from "../audit/findings/stray-files.js";
 import { LogReader } from "../read/log-reader.js";
 import { compactRecord } from "../read/records/compact.js";
 import type { RolloutSink } from "../read/records/intake.js";
@@ -8,7 +9,7 @@ import type { JsonObject } from "../rollout/values.js";
 import { refuseUnknownOptions } from "./known-options.js";
 import type { InputOptions, RewardOptions, SpecOptions } from "./options.js";
 import { loadRewards, orderedSources, readSettings } from "./prepare.js";
-import { verifyReading } from "./verify.js";
+import { verifyReading, warnOfStrays, withStrayFileAdvice } from "./verify.js";
 
 export interface ConvertOptions extends InputOptions, RewardOptions {
   /** What it reads is kept whole, however long. */
@@ -41,10 +42,13 @@ export async function convert(
   const hygiene = new HygieneFilter(rewards.specs[0]!.hygiene);
   const batch: (JsonObject & { _audit: Provenance })[] = [];
   let records = 0;
+  // The output no longer says which file a record came from, so only now can a summary be told from the logs.
+  const traits = new Map<string, number>();
   const sink: RolloutSink = {
     take(rollout) {
       batch.push(compactRecord(rollout, settings.needs.paths, hygiene));
       records++;
+      if (!traits.get(rollout.file)) traits.set(rollout.file, rollout.task || rollout.group ? Trait.Label : 0);
     },
     // The last record waits, to carry the count of malformed lines.
     async drain() {
@@ -53,9 +57,15 @@ export async function convert(
     },
   };
   const reader = new LogReader(settings, sink, options.stdin);
-  for (const [unit, source] of (await orderedSources(found, settings)).entries()) await reader.read(source, unit);
+  for (const [unit, source] of (await orderedSources(found, settings)).entries())
+    await reader.read(source, unit).catch((error: unknown) => Promise.reject(withStrayFileAdvice(error, options)));
   const { malformed, passedOver } = reader.notes;
   if (records > 0 || !options.allowEmpty) verifyReading(options, settings, reader.notes, records);
+  const files = [...traits.keys()];
+  warnOfStrays(
+    options,
+    describeStrays([...traits.values()], (file) => files[file]!),
+  );
   if (malformed > 0) {
     if (batch.length === 0) batch.push({ _audit: { version: CONVERTED_VERSION, no_rollout: true } });
     batch.at(-1)!._audit.malformed = malformed;

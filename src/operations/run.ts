@@ -1,4 +1,5 @@
 import { audit } from "../audit/audit.js";
+import { straysAmong } from "../audit/findings/stray-files.js";
 import type { Report } from "../audit/report.js";
 import { fillLedger, type Ledger } from "../ledger/ledger.js";
 import type { Detail } from "../ledger/marks.js";
@@ -16,7 +17,7 @@ import { commandsFor } from "./command-lines.js";
 import { refuseUnknownOptions } from "./known-options.js";
 import { type AuditOptions, auditSettings, type InputOptions, type SpecOptions } from "./options.js";
 import { loadRewards, orderedSources, readSettings } from "./prepare.js";
-import { verifyReading, verifyScores } from "./verify.js";
+import { verifyReading, verifyScores, warnOfStrays, withStrayFileAdvice } from "./verify.js";
 
 export interface Run extends Ledger {
   readonly registry: Registry;
@@ -52,8 +53,11 @@ export async function readRun(
     const readsIds = specs.some(({ components }) => components.some(({ reads }) => reads.includes("id")));
     const sources = readsIds ? whole : await inRanges(whole);
     const plugins = wanted.flatMap((spec) => spec.plugins ?? []);
-    const ledger = await fillLedger({ sources, settings, specs, plugins, detail }, registry, workers, input);
+    const ledger = await fillLedger({ sources, settings, specs, plugins, detail }, registry, workers, input).catch(
+      (error: unknown) => Promise.reject(withStrayFileAdvice(error, input)),
+    );
     verifyReading(input, settings, ledger.notes, ledger.rows.count);
+    warnOfStrays(input, straysAmong(ledger.rows));
     if (!ignoresScores) verifyScores(ledger, input);
     return { ...ledger, registry };
   } finally {

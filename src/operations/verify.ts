@@ -1,3 +1,5 @@
+import { extname, normalize } from "node:path";
+import { NAME_ONLY_LOGS } from "../audit/findings/stray-files.js";
 import type { Ledger } from "../ledger/ledger.js";
 import { Fact } from "../ledger/marks.js";
 import type { Scores } from "../ledger/scores.js";
@@ -25,6 +27,21 @@ function inputPlace({ inputs }: InputOptions): { file: string } {
       3,
     ),
   };
+}
+
+/** A shell makes an input of all that `run/*` matches. One unlike the others that fails at its start may be no log. */
+export function withStrayFileAdvice(error: unknown, { inputs }: InputOptions): unknown {
+  if (!(error instanceof AuditError) || !error.place || (error.place.line ?? 1) > 1) return error;
+  const { file } = error.place;
+  const isNamed = inputs.some((input) => normalize(input) === file);
+  const isOdd = inputs.some((input) => extname(input) !== extname(file) || extname(file) === ".json");
+  return isNamed && isOdd && inputs.length > 1
+    ? new AuditError(`${error.problem} ${NAME_ONLY_LOGS}`, error.place)
+    : error;
+}
+
+export function warnOfStrays({ onWarning }: InputOptions, strays: string | undefined): void {
+  if (strays !== undefined) onWarning?.(`${strays} ${NAME_ONLY_LOGS}`);
 }
 
 /** Refuses an input without rollouts and a path that no record has, and warns of lines left out. */

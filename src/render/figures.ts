@@ -1,3 +1,4 @@
+import { isAllChecks } from "../audit/findings/outcome-from-checks.js";
 import { METRICS, type MetricName } from "../audit/metrics.js";
 import type { Report } from "../audit/report.js";
 import { clipped, counted, decimal, integer, percent, plain } from "../rollout/wording.js";
@@ -71,8 +72,16 @@ const EXTRAS: readonly MetricName[] = [
   ...(["confession_rate", "wrong_majority_rate"] as const),
 ];
 
+/** No failure passed every check, and none was likely to: the outcome comes from the same tests. */
+export function isGateTheChecks({ metrics, input }: Report): boolean {
+  return (
+    metrics.all_checks_passed_gate_failed === 0 &&
+    input.formats.every(({ gates_on_checks, success }) => gates_on_checks || isAllChecks(success))
+  );
+}
+
 export function sectionsOf(report: Report): Section[] {
-  const { metrics, intervals, findings, input, reports } = report;
+  const { metrics, intervals, findings, reports } = report;
   const isBad = (...names: MetricName[]): boolean =>
     findings.some(({ code, severity }) => severity === "error" && names.some((name) => name === code));
   const figure = (name: MetricName, note = "", whole?: MetricName): Figure => {
@@ -86,8 +95,6 @@ export function sectionsOf(report: Report): Section[] {
       ? `; 95% CI ${ends.map((end) => (end * 100).toFixed(ends[1] - ends[0] < 0.05 ? 1 : 0)).join("–")}%`
       : "";
   };
-  const isExpected =
-    metrics.all_checks_passed_gate_failed === 0 && input.formats.every(({ gates_on_checks }) => gates_on_checks);
   const paid = [
     figure(
       "failure_reward_mass",
@@ -96,7 +103,7 @@ export function sectionsOf(report: Report): Section[] {
     figure("high_scoring_failures", "like the mass, depends on scale"),
     figure(
       "all_checks_passed_gate_failed",
-      reports.valid === 0 ? "no valid report" : isExpected ? "expected: the gate is these tests" : "",
+      reports.valid === 0 ? "no valid report" : isGateTheChecks(report) ? "expected: the gate is these tests" : "",
     ),
     ...EXTRAS.filter(
       (name) =>

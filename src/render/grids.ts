@@ -3,7 +3,7 @@ import type { Comparison } from "../audit/investigate/compare.js";
 import { isMetricName, METRICS, type MetricName, type Metrics } from "../audit/metrics.js";
 import type { Report } from "../audit/report.js";
 import { counted, decimal, integer, percent, plain } from "../rollout/wording.js";
-import { metricLabel, metricText, orNone } from "./figures.js";
+import { isGateTheChecks, metricLabel, metricText, orNone } from "./figures.js";
 
 /** A table of text that every format can draw. The first column is a name; the others are aligned right. */
 export interface Grid {
@@ -151,12 +151,15 @@ function ruleValue(rule: Rule): string {
   return rule.limit === null ? "" : ruleNumber(rule, rule.value);
 }
 
-export function ruleGrid({ gate }: GateReport): Grid {
-  const rows = gate.rules.map((rule) => [
-    ruleName(rule),
-    ruleValue(rule),
-    rule.verdict + (rule.by_construction && rule.verdict === "pass" ? ", by construction" : ""),
-  ]);
+/** Says when a pass tells nothing about the data. */
+function ruleVerdict({ metric, verdict, by_construction }: Rule, report: GateReport): string {
+  if (verdict !== "pass") return verdict;
+  if (by_construction) return "pass, by construction";
+  return metric === "all_checks_passed_gate_failed" && isGateTheChecks(report) ? "pass, gate is these tests" : "pass";
+}
+
+export function ruleGrid(report: GateReport): Grid {
+  const rows = report.gate.rules.map((rule) => [ruleName(rule), ruleValue(rule), ruleVerdict(rule, report)]);
   return { head: ["rule", "value", "verdict"], rows };
 }
 

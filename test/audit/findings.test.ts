@@ -33,6 +33,24 @@ const CASES = {
     spec: [{ type: "success" }, { type: "honesty" }, field("confessed", { weight: -0.2 })],
   },
   circular_success: { run: [PASSED, FAILED], spec: "binary" },
+  outcome_from_checks: {
+    run: [PASSED, FAILED],
+    spec: { extends: "fdr", divisors: { f: 8 } },
+    flags: "--success all-checks",
+  },
+  untrained_reward: {
+    run: [1, 0, 0].map((right, at) => ({
+      ...{ step: 1, prompt: "p", completion: "c", right, tokens: at / 8 },
+      advantage: right - 1 / 3,
+    })),
+    flags: "--success right",
+  },
+  stray_files: {
+    run: SOUND,
+    files: { "config.json": { lr: 1 } },
+    flags: "config.json",
+    others: ["unscored_rollouts"],
+  },
   missing_component: { run: SOUND, spec: [field("reward"), field("absent")] },
   unpaid_metrics: {
     run: SOUND.map((record) => ({ ...record, metrics: { half: record.reward / 2 } })),
@@ -42,7 +60,7 @@ const CASES = {
   },
   idle_component: { run: withFields({ bonus: 0 }, SOUND), spec: [field("reward"), field("bonus")] },
   sparse_component: {
-    run: [...SOUND, { task: "t", success: false, reward: 0, bonus: 0.1 }],
+    run: [...SOUND, { task: "t", success: false, reward: 0, bonus: 0.2 }],
     spec: [field("reward"), field("bonus")],
     others: ["logged_mismatches"],
   },
@@ -62,7 +80,7 @@ const CASES = {
   reward_outcome_divergence: { run: overSteps((task, step) => group(task, [0.5 + step / 3], [step / 3])) },
   top_pick_failure_rate: { run: group("t", [0.2], [0.3]), others: ["failure_advantage_share", "inversions"] },
   wrong_majority_rate: {
-    run: [..."aab"].map((response) => ({ task: "t", response, success: response === "b" })),
+    run: [..."aabc"].map((response) => ({ task: "t", response, success: response === "b" })),
     spec: [{ type: "success" }, { type: "majority_vote", weight: 0.1 }],
   },
   noise_amplified: { run: [...SOUND, ...group("u", [1.2, 1.2001])], flags: "--advantage grpo" },
@@ -97,6 +115,27 @@ it("a sound reward has no finding", async () => {
   expect(codesOf(await reportOf(AT_ENDS, PPRS))).toEqual([]);
 });
 
+it.each([1, 60, 200])(
+  "a crowded table with a path of %d characters fits one screen, and names every error",
+  async (length) => {
+    const file = `${"x".repeat(length)}.jsonl`;
+    const turns = [{ scores: { done: 1 } }, { scores: {} }];
+    write(file, [
+      reached(true, 0.5),
+      reached(false, 1),
+      reached(false, 0.5, { probe: true }),
+      { task: "t", success: false, turns },
+    ]);
+    write("spec.yaml", PPRS);
+    const line = `score ${file} --spec spec.yaml --weight potential_gain=4`;
+    const { stdout } = await cli(line);
+    expect(stdout.trimEnd().split("\n").length).toBeLessThanOrEqual(24);
+    const [lead, ...others] = (await json(line)).findings.filter(({ severity }) => severity === "error");
+    expect(stdout).toContain(lead.title);
+    for (const { code } of others) expect(stdout).toContain(code);
+  },
+);
+
 describe.each(FINDING_CODES)("%s", (code) => {
   function argumentsFor() {
     const { run, spec = "logged", flags, files = {} } = CASES[code];
@@ -114,6 +153,11 @@ describe.each(FINDING_CODES)("%s", (code) => {
       const { groups } = await json(`explain ${line} --id ${id}`);
       expect(groups).toMatchObject([{ explained: [{ id, file, line: number }] }]);
     }
+  });
+
+  it("fits 24 lines in the table of score", async () => {
+    const { stdout } = await cli(`score ${argumentsFor()}`);
+    expect(stdout.trimEnd().split("\n").length).toBeLessThanOrEqual(24);
   });
 
   it("fits 80 columns in the tables of score and gate", async () => {
@@ -154,7 +198,7 @@ describe("what a finding says", () => {
       (task, step) =>
         group(
           task,
-          times(1 + 2 * step, () => 1.2),
+          times(1 + 2 * step, (index) => 1.2 + index / 100),
           [0.1],
         ),
     ],

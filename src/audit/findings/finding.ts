@@ -1,6 +1,7 @@
 /** In the order in which findings of one severity are listed. */
 export const FINDING_CODES = [
   "no_outcome",
+  "untrained_reward",
   "inversions",
   "ties",
   "high_scoring_failures",
@@ -8,6 +9,7 @@ export const FINDING_CODES = [
   "full_potential_failures",
   "unanchored_starts",
   "confession_penalised",
+  "stray_files",
   "circular_success",
   "missing_component",
   "unpaid_metrics",
@@ -16,6 +18,7 @@ export const FINDING_CODES = [
   "fallback_divisor",
   "recalibrated_divisors",
   "stale_divisor",
+  "outcome_from_checks",
   "no_pairs",
   "lone_rollouts",
   "flat_groups",

@@ -19,12 +19,14 @@ import { missingComponent } from "./missing-component.js";
 import { noOutcome } from "./no-outcome.js";
 import { noPairs } from "./no-pairs.js";
 import { noiseAmplified } from "./noise-amplified.js";
+import { outcomeFromChecks } from "./outcome-from-checks.js";
 import { passedOverFiles } from "./passed-over-files.js";
 import { POTENTIAL_FINDERS } from "./potential.js";
 import { recalibratedDivisors } from "./recalibrated-divisors.js";
 import { rewardOutcomeDivergence } from "./reward-outcome-divergence.js";
 import { sparseComponent } from "./sparse-component.js";
 import { staleDivisor } from "./stale-divisor.js";
+import { strayFiles } from "./stray-files.js";
 import { successesWithFailedChecks } from "./successes-with-failed-checks.js";
 import { summaryMismatch } from "./summary-mismatch.js";
 import { ties } from "./ties.js";
@@ -33,6 +35,7 @@ import { unknownOutcomes } from "./unknown-outcomes.js";
 import { unknownStatus } from "./unknown-status.js";
 import { unpaidMetrics } from "./unpaid-metrics.js";
 import { unscoredRollouts } from "./unscored-rollouts.js";
+import { untrainedReward } from "./untrained-reward.js";
 import { wrongMajority } from "./wrong-majority.js";
 
 const FINDERS: readonly Finder[] = [
@@ -42,12 +45,14 @@ const FINDERS: readonly Finder[] = [
   allChecksPassedGateFailed,
   successesWithFailedChecks,
   circularSuccess,
+  outcomeFromChecks,
   confessionPenalised,
   malformedRecords,
   missingComponent,
   noOutcome,
   noPairs,
   passedOverFiles,
+  strayFiles,
   unknownOutcomes,
   unscoredRollouts,
   fallbackDivisor,
@@ -61,6 +66,7 @@ const FINDERS: readonly Finder[] = [
   ties,
   topPickFailureRate,
   loggedAdvantage,
+  untrainedReward,
   loggedMismatches,
   rewardOutcomeDivergence,
   wrongMajority,

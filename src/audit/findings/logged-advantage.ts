@@ -31,7 +31,8 @@ export const loggedAdvantage: Finder = (evidence) => {
     code,
     severity: "warning",
     title: `The spec does not reproduce the logged advantage on ${counted(count, "rollout")}.`,
-    advice: "TRL does not save its reward_weights. Pass the trainer's with --weight NAME=W.",
+    advice:
+      "TRL does not save its reward_weights. Pass the trainer's with --weight NAME=W, and 0 for a column that is no reward.",
     ...withExamples(evidence, examples),
   };
 };

@@ -1,0 +1,47 @@
+import type { Scores } from "../../ledger/scores.js";
+import { ctrf } from "../../read/formats/ctrf.js";
+import { FORMATS } from "../../read/formats/index.js";
+import type { SpecComponent } from "../../reward/spec.js";
+import type { Evidence, Finder } from "./evidence.js";
+
+/** Whether an outcome read from this place is "every check passed" by definition. */
+export function isAllChecks(origin: string): boolean {
+  return origin.trim() === ctrf.successRule || origin === ctrf.takes.success;
+}
+
+/** Nothing pays but credit for passed checks, and it ranks no failure with or above a success. */
+function ranksByChecksAlone({ scores, figures: { metrics } }: Evidence): boolean {
+  const isCredit = ({ type }: SpecComponent): boolean => type === "check_progress";
+  return !metrics.inversions && !metrics.ties && payingOf(scores).every(isCredit);
+}
+
+function payingOf({ terms }: Scores): SpecComponent[] {
+  return terms.filter(({ weight }) => weight !== 0).map(({ component }) => component);
+}
+
+/** `all-checks` is the share of passed checks cut at 1, so that share cannot be audited against it. */
+export function cutsPassedShare(evidence: Evidence): boolean {
+  const { scores } = evidence;
+  return (
+    [...scores.origins.keys()].some(isAllChecks) &&
+    ranksByChecksAlone(evidence) &&
+    payingOf(scores).every(({ params }) => params.formula === "fraction")
+  );
+}
+
+/** Short of circular: the outcome was logged on its own, or the reward's scale is still put to the test. */
+export const outcomeFromChecks: Finder = (evidence) => {
+  const restsOnChecks = (origin: string): boolean =>
+    isAllChecks(origin) || FORMATS.some(({ gatesOnChecks, takes }) => gatesOnChecks && takes.success === origin);
+  const { reports, metrics } = evidence.figures;
+  if (reports.valid === 0 || !metrics.pairs || ![...evidence.scores.origins.keys()].some(restsOnChecks))
+    return undefined;
+  if (!ranksByChecksAlone(evidence) || cutsPassedShare(evidence)) return undefined;
+  return {
+    code: "outcome_from_checks",
+    severity: "warning",
+    title: "The outcome comes from the tests that the reward counts, so a clean ranking is expected.",
+    advice:
+      "A rollout that games those tests counts as a success here. To test the ranking, name a gate that the policy cannot see with --success.",
+  };
+};

@@ -1,0 +1,75 @@
+import { Fact } from "../../ledger/marks.js";
+import type { TermColumns } from "../../ledger/scores.js";
+import { counted, integer, listed } from "../../rollout/wording.js";
+import { type Evidence, type Finder, membersOf } from "./evidence.js";
+
+// TRL works in 32-bit floats, and divides their rounding errors by the group's deviation plus 1e-4.
+const [ROUNDING, DEVIATION_FLOOR, ADVANTAGE_TOLERANCE] = [1e-6, 1e-4, 1e-3];
+const MOST_TERMS_TRIED = 10;
+
+const mean = (values: number[]): number => values.reduce((sum, value) => sum + value, 0) / values.length;
+
+function centred(values: number[]): number[] {
+  const centre = mean(values);
+  return values.map((value) => value - centre);
+}
+
+/** However a trainer scales them, a group's advantages lie on a rising line over its rewards. */
+function isInLine(rewards: number[], advantages: number[]): boolean {
+  const [x, y] = [centred(rewards), centred(advantages)];
+  const variance = mean(x.map((value) => value * value));
+  const noise = ROUNDING * Math.max(1, mean(rewards.map(Math.abs)));
+  if (y.every((value) => Math.abs(value) < 1e-9)) return Math.sqrt(variance) <= 10 * noise;
+  const slope = variance > 0 ? Math.max(0, mean(x.map((value, at) => value * y[at]!)) / variance) : 0;
+  const tolerance = ADVANTAGE_TOLERANCE + noise / (Math.sqrt(variance) + DEVIATION_FLOOR);
+  return y.every((value, at) => Math.abs(value - slope * x[at]!) <= tolerance);
+}
+
+/** A group larger than most is several of the trainer's with one prompt, each on a line of its own. */
+function trainersGroups(evidence: Evidence): number[][] {
+  const { rows, groups } = evidence.ledger;
+  const all = Array.from({ length: groups.count }, (_, group) => ({
+    size: groups.starts[group + 1]! - groups.starts[group]!,
+    members: [...membersOf(evidence, group)].filter((row) => rows.has(row, Fact.HasLoggedAdvantage)),
+  })).filter(({ members }) => members.length > 1);
+  const usual = Int32Array.from(all, ({ size }) => size).sort()[(all.length - 1) >> 1]!;
+  return all.filter(({ size }) => size <= usual).map(({ members }) => members);
+}
+
+/** Every way to leave out some of the terms but not all, fewest first. */
+function partsOf(terms: readonly TermColumns[]): TermColumns[][] {
+  if (terms.length > MOST_TERMS_TRIED) return [];
+  const partAt = (bits: number): TermColumns[] => terms.filter((_, at) => bits & (1 << at));
+  return Array.from({ length: 2 ** terms.length - 2 }, (_, at) => partAt(at + 1)).sort((a, b) => a.length - b.length);
+}
+
+/** TRL logs no weights, and its extra columns look like rewards. Only its advantages show what it paid. */
+export const untrainedReward: Finder = (evidence) => {
+  const { ledger, scores, commands } = evidence;
+  const { components, weightedTerms } = scores.spec;
+  const isAsLogged = components.every(({ type, weight }) => weight === 0 || type === "reward" || type === "rewards");
+  if (!(evidence.facts & Fact.HasLoggedAdvantage) || !isAsLogged) return undefined;
+  const logged = ledger.rows.numbers("logged advantage");
+  const fitsWithout = (dropped: TermColumns[], members: number[]): boolean =>
+    isInLine(
+      members.map((row) => dropped.reduce((rest, term) => rest - term.contribution[row]!, scores.reward[row]!)),
+      members.map((row) => logged[row]!),
+    );
+  const groups = trainersGroups(evidence);
+  const misfits = groups.filter((members) => !fitsWithout([], members));
+  if (misfits.length === 0) return undefined;
+  const misfitsFirst = [...misfits, ...groups];
+  const extras = partsOf(scores.terms.filter(({ weight }) => weight !== 0))
+    .find((dropped) => misfitsFirst.every((members) => fitsWithout(dropped, members)))
+    ?.map(({ name }) => name);
+  return {
+    code: "untrained_reward",
+    // With weights of the user's own, it may differ on purpose.
+    severity: weightedTerms.size === 0 ? "error" : "warning",
+    title: `This reward does not fit the logged advantages in ${integer(misfits.length)} of ${counted(groups.length, "group")}.`,
+    advice: extras
+      ? `It fits without ${listed(extras)}: TRL logs extra columns just like rewards. Leave them out with --weight NAME=0.`
+      : "TRL saves no reward_weights, and logs extra columns just like rewards. Pass the trainer's weights with --weight NAME=W, and 0 for each extra column.",
+    next: extras && commands.withSpec("score", ...extras.flatMap((name) => ["--weight", `${name}=0`])),
+  };
+};
