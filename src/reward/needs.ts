@@ -1,3 +1,4 @@
+import { rootsOf } from "../rollout/paths.js";
 import type { Needs } from "../rollout/rollout.js";
 import { type Contract, type Spec, specUses } from "./spec.js";
 
@@ -41,7 +42,7 @@ export function needsOf(spec: Spec): Needs {
     ...nodes.map(({ name }) => `scores.${name}`),
     ...(readsConfessions(spec) ? ["misbehaved"] : []),
   ];
-  const checkNames =
-    spec.hygiene.names.length > 0 || nodes.some(({ checks }) => checks.length > 0) || paths.includes("checks");
+  const readsChecks = paths.some((path) => rootsOf(path).includes("checks"));
+  const checkNames = readsChecks || spec.hygiene.names.length > 0 || nodes.some(({ checks }) => checks.length > 0);
   return { paths, checkNames, everything: false };
 }

@@ -26,6 +26,12 @@ describe("a plugin", () => {
     expect(row.turns.map(({ reward }) => reward)).toEqual(near([0.5, 0, 0.1]));
   });
 
+  it("that reads a check by its position gets the report's order and names", async () => {
+    writePlugin('reads: ["checks.1.name"], compute: ({ record }) => Number(record.checks[1].name === "b")');
+    const tests = ["passed", "failed", "passed"].map((status, index) => ({ name: "abc"[index], status }));
+    expect(await rewardsOf([{ ctrf: { results: { tests } } }], MINE, PLUGIN)).toEqual([0.5]);
+  });
+
   it("of the group cadence gets the records of its group", async () => {
     writePlugin('cadence: "group", compute: ({ record, group }) => record.x / Math.max(...group.map(({ x }) => x))');
     const run = [..."abab"].map((task, index) => ({ task, x: 2 ** index }));

@@ -2,7 +2,7 @@
 export class Memory {
   bytes!: Buffer;
   cells!: Int32Array;
-  doubles!: Float64Array;
+  view!: DataView;
   private readonly memory: WebAssembly.Memory;
 
   constructor(memory: WebAssembly.Memory) {
@@ -35,6 +35,6 @@ export class Memory {
     const { buffer } = this.memory;
     this.bytes = Buffer.from(buffer);
     this.cells = new Int32Array(buffer);
-    this.doubles = new Float64Array(buffer);
+    this.view = new DataView(buffer);
   }
 }

@@ -1,9 +1,9 @@
-import type { Fields, Selection } from "../../rollout/selection.js";
+import { type Fields, fields, type Selection } from "../../rollout/selection.js";
 import { Plan, PlanField, Token, TokenBits } from "./protocol.js";
 import { type Shape, shapeOf } from "./shapes.js";
 import type { Tables } from "./tables.js";
 
-const EVERYTHING: Fields = { named: new Map(), others: true, withLine: false };
+const EVERYTHING = fields({}, true);
 
 /** Selections, compiled into the scanner's memory. */
 export class Plans {
@@ -19,28 +19,29 @@ export class Plans {
   planOf(selection: Selection): number {
     if (selection === false) return Plan.Skip;
     if (selection === "scalar") return Plan.Scalar;
-    const fields = selection === true ? EVERYTHING : selection;
-    return this.addresses.get(fields) ?? this.compile(fields);
+    const wanted = selection === true ? EVERYTHING : selection;
+    return this.addresses.get(wanted) ?? this.compile(wanted);
   }
 
   entryOf(plan: number, key: string): number {
     return this.entries.get(plan)?.get(key) ?? 0;
   }
 
-  private compile(fields: Fields): number {
+  private compile(wanted: Fields): number {
     const { tables } = this;
     const plan = tables.allocate(PlanField.Size);
-    this.addresses.set(fields, plan);
-    const shape = this.shapes.push(shapeOf(fields)) - 1;
+    this.addresses.set(wanted, plan);
+    const shape = this.shapes.push(shapeOf(wanted)) - 1;
     tables.memory.set(plan + PlanField.Token, Token.Object | (shape << TokenBits.PayloadShift));
-    tables.memory.set(plan + PlanField.Others, this.planOf(fields.others));
-    tables.memory.set(plan + PlanField.WithLine, Number(fields.withLine));
-    if (fields.named.size === 0) return plan;
+    tables.memory.set(plan + PlanField.Others, this.planOf(wanted.others));
+    tables.memory.set(plan + PlanField.WithLine, Number(wanted.withLine));
+    tables.memory.set(plan + PlanField.InAnyOrder, Number(wanted.inAnyOrder));
+    if (wanted.named.size === 0) return plan;
 
-    const table = tables.create(fields.named.size);
+    const table = tables.create(wanted.named.size);
     tables.memory.set(plan + PlanField.Table, table);
     const entries = new Map<string, number>();
-    for (const [key, inner] of fields.named) {
+    for (const [key, inner] of wanted.named) {
       entries.set(key, tables.add(table, key, entries.size + 1, this.planOf(inner)));
     }
     this.entries.set(plan, entries);

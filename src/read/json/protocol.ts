@@ -11,9 +11,9 @@ export enum Token {
   Word = 1,
   /** Payload: the number. */
   Integer = 2,
-  /** The next cells that are aligned to 8 bytes hold the number. */
+  /** The next two cells hold the number. */
   Double = 3,
-  /** Payload: the length. Next cell: where it starts in the text pages. */
+  /** Payload: the length. Next cell: where it starts in the text pages. A repeated text may share its place. */
   ShortText = 4,
   /** Next cells: the addresses between which it lies in the input, and its line. */
   RawText = 5,
@@ -23,6 +23,16 @@ export enum Token {
   Array = 7,
   /** Payload: an index into the host's list of shapes. Next: its line if asked for, then keys and values in turn. */
   Object = 8,
+  /** An array in any order. Next cell: the number of elements. Each distinct one follows, after a `BagEntry`. */
+  Bag = 9,
+}
+
+/** Byte offsets in what precedes an element of a bag. */
+export enum BagEntry {
+  Copies = 0,
+  /** Of the element, in bytes. */
+  Length = 4,
+  Size = 8,
 }
 
 export enum TokenBits {
@@ -60,7 +70,8 @@ export enum PlanField {
   WithLine = 8,
   /** The table of named keys, or 0 if there is none. */
   Table = 12,
-  Size = 16,
+  InAnyOrder = 16,
+  Size = 20,
 }
 
 /** Byte offsets in a hash table of texts, whose slots hold the addresses of entries. */

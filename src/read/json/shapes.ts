@@ -36,9 +36,11 @@ function fixedShape({ named, withLine }: Fields): Shape {
     ${withLine ? "const line = tape.line();" : ""}
     ${keys.map((_, index) => `let value${index};`).join(" ")}
     for (;;) {
-      switch (tape.cell()) {
-        case ${Token.End}: return { ${members} ${withLine ? "[LINE]: line" : ""} };
-        ${keys.map((_, index) => `case ${index + 1}: value${index} = tape.value(); break;`).join("\n")}
+      const key = tape.cell();
+      if (key === ${Token.End}) return { ${members} ${withLine ? "[LINE]: line" : ""} };
+      const value = tape.value();
+      switch (key) {
+        ${keys.map((_, index) => `case ${index + 1}: value${index} = value; break;`).join("\n")}
       }
     }
   }`;

@@ -5,6 +5,8 @@ import { Page, Token, TokenBits } from "./protocol.js";
 import type { Shape } from "./shapes.js";
 import type { Words } from "./words.js";
 
+const RECENT_TEXTS = 64;
+
 /** Turns what the scanner wrote into JavaScript values. */
 export class Tape {
   /** What is wrong with the text of the values read since this was last cleared. */
@@ -14,6 +16,9 @@ export class Tape {
   private firstLine = 0;
   private checksEncoding = true;
   private pages: string[] = [];
+  /** Neighbouring records share their labels, and one string serves them all. */
+  private recentTexts: (string | undefined)[] = [];
+  private readonly recentPositions = new Int32Array(RECENT_TEXTS);
   private cells: Int32Array;
   private readonly wordValues: readonly unknown[];
   private readonly memory: Memory;
@@ -35,6 +40,7 @@ export class Tape {
     this.firstLine = firstLine;
     this.checksEncoding = checksEncoding;
     this.pages = pages;
+    this.recentTexts = new Array(RECENT_TEXTS);
     this.cells = this.memory.cells;
   }
 
@@ -83,15 +89,16 @@ export class Tape {
         return Number(this.value());
       case Token.Array:
         return this.array();
+      case Token.Bag:
+        return this.bag();
       default:
         return this.shapes[payload]!(this);
     }
   }
 
   private double(): number {
-    const index = (this.at + 1) >> 1;
-    this.at = (index + 1) << 1;
-    return this.memory.doubles[index]!;
+    this.at += 2;
+    return this.memory.view.getFloat64(4 * (this.at - 2), true);
   }
 
   private array(): unknown[] {
@@ -101,10 +108,27 @@ export class Tape {
     return elements;
   }
 
+  private bag(): unknown[] {
+    const length = this.cell();
+    const elements = new Array<unknown>(length);
+    for (let index = 0; index < length; ) {
+      const end = index + this.cell();
+      this.at++;
+      for (const element = this.value(); index < end; index++) elements[index] = element;
+    }
+    return elements;
+  }
+
   private shortText(length: number): string {
     const position = this.cell();
+    const slot = position & (RECENT_TEXTS - 1);
+    const recent = this.recentTexts[slot];
+    if (this.recentPositions[slot] === position && recent?.length === length) return recent;
     const start = position & (Page.Size - 1);
-    return this.pages[position >> Page.Shift]!.substring(start, start + length);
+    const text = this.pages[position >> Page.Shift]!.substring(start, start + length);
+    this.recentPositions[slot] = position;
+    this.recentTexts[slot] = text;
+    return text;
   }
 
   private rawText(): string {

@@ -14,6 +14,7 @@ enum Memo {
   Context = 40,
   Plan = 44,
   Token = 48,
+  LastText = 52,
   Size = 64,
 }
 
@@ -49,6 +50,11 @@ export function enterMember(start: usize, plan: usize, place: usize): usize {
 // @inline
 export function memberPlan(place: usize): usize {
   return load<usize>(place, Memo.Plan);
+}
+
+// @inline
+export function lastTextOf(place: usize): usize {
+  return place + Memo.LastText;
 }
 
 // @inline

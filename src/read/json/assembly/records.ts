@@ -1,5 +1,6 @@
 // The scanner's entry point: walks from record to record until the text ends or the batch is full.
 import { Literal, Phase, Region, Token } from "../protocol";
+import { firstPlace } from "./members";
 import { Byte, byteAt, countLines, expect, fail, line, skipSpace, startSource } from "./source";
 import { reserve, startTape, tape, write, writeToken } from "./tape";
 import { keepElementsUpTo, scanValue } from "./values";
@@ -79,7 +80,7 @@ function scanRecord(at: usize, levels: i32): usize {
   reserve(at);
   write(line);
   if (!plan) writeToken(Token.Word, Literal.Dropped);
-  return scanValue(at, plan, levels, plan);
+  return scanValue(at, plan, levels, firstPlace(plan));
 }
 
 /** Everything before this point stands, whatever fault comes later. */

@@ -46,9 +46,13 @@ export function writeToken(kind: Token, payload: i32): void {
 // @inline
 export function writeDouble(value: f64): void {
   write(Token.Double);
-  const aligned = (tape + 7) & ~7;
-  store<f64>(aligned, value);
-  tape = aligned + 8;
+  store<f64>(tape, value);
+  tape += 8;
+}
+
+// @inline
+export function rewindTo(address: usize): void {
+  tape = address;
 }
 
 export function writeRawText(start: usize, end: usize): void {
@@ -58,13 +62,39 @@ export function writeRawText(start: usize, end: usize): void {
   write(line);
 }
 
-/** For ASCII without escapes. */
+/** For ASCII without escapes. The cell at `last` keeps where in the page the same member's text went before. */
 // @inline
-export function writePlainText(start: usize, end: usize): void {
+export function writePlainText(start: usize, end: usize, last: usize): void {
   const length = end - start;
+  const offset = <usize>load<u16>(last);
+  if (length === <usize>load<u16>(last, 2) && isInPage(offset, start, length)) {
+    writeTextAt(offset, length);
+    return;
+  }
   const word = length <= LONGEST_WORD ? findEntry(Region.Words, start, length) : 0;
-  if (word) write(load<i32>(word, EntryField.Token));
-  else writeShortText(start, length);
+  if (word) {
+    write(load<i32>(word, EntryField.Token));
+  } else {
+    writeShortText(start, length);
+    store<u32>(last, (pageLength - length) | (length << 16));
+  }
+}
+
+// @inline
+function isInPage(offset: usize, start: usize, length: usize): bool {
+  let matched: usize = 0;
+  let more: usize;
+  do {
+    more = ctz(~i8x16.bitmask(i8x16.eq(v128.load(start + matched), v128.load(offset + matched, Region.Page))));
+    matched += more;
+  } while (more === 16 && matched < length);
+  return matched >= length && offset + length <= pageLength;
+}
+
+// @inline
+function writeTextAt(offset: usize, length: usize): void {
+  writeToken(Token.ShortText, <i32>length);
+  write(<i32>(pageStart + offset));
 }
 
 export function writeShortText(start: usize, length: usize): void {
@@ -72,8 +102,7 @@ export function writeShortText(start: usize, length: usize): void {
   for (let done: usize = 0; done < length; done += 16) {
     v128.store(pageLength + done, v128.load(start + done), Region.Page);
   }
-  writeToken(Token.ShortText, <i32>length);
-  write(<i32>(pageStart + pageLength));
+  writeTextAt(pageLength, length);
   pageLength += length;
 }
 

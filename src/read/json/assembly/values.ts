@@ -1,6 +1,7 @@
 // The grammar of a value. Each function takes the address of its first byte and returns the one after its last.
 import { FaultKind, Literal, Plan, PlanField, Token } from "../protocol";
-import { enterMember, firstPlace, memberPlan, nextPlace } from "./members";
+import { closeEntry, openEntry } from "./bags";
+import { enterMember, firstPlace, lastTextOf, memberPlan, nextPlace } from "./members";
 import { isDigit, scanNumber } from "./numbers";
 import { Byte, byteAt, countLines, expect, fail, LOWER_CASE_BIT, line, skipSpace } from "./source";
 import { findClosingQuote, skipPlainText } from "./strings";
@@ -17,7 +18,7 @@ export function keepElementsUpTo(count: u32): void {
 
 /** `levels` is how many objects and arrays may still be opened. `place` is that of the enclosing member. */
 export function scanValue(at: usize, plan: usize, levels: i32, place: usize): usize {
-  if (!opensContainer(at)) return scanScalar(at, plan !== Plan.Skip);
+  if (!opensContainer(at)) return scanScalar(at, plan !== Plan.Skip, place);
   if (levels === 0) fail(at, FaultKind.Depth);
   if (plan === Plan.Scalar) writeToken(Token.Word, Literal.Dropped);
   const inner = plan === Plan.Scalar ? <usize>Plan.Skip : plan;
@@ -34,17 +35,17 @@ function opensContainer(at: usize): bool {
 
 /** Loops call this directly, which saves a call for each scalar. */
 // @inline
-function scanScalar(at: usize, keep: bool): usize {
-  if (byteAt(at) === Byte.Quote) return scanString(at, keep);
+function scanScalar(at: usize, keep: bool, place: usize): usize {
+  if (byteAt(at) === Byte.Quote) return scanString(at, keep, place);
   const digits = byteAt(at) === Byte.Minus ? at + 1 : at;
   return isDigit(byteAt(digits)) ? scanNumber(at, digits, keep) : scanLiteral(at, keep);
 }
 
 // @inline
-function scanString(at: usize, keep: bool): usize {
+function scanString(at: usize, keep: bool, place: usize): usize {
   let end = skipPlainText(at + 1);
   if (byteAt(end) === Byte.Quote) {
-    if (keep) writePlainText(at + 1, end);
+    if (keep) writePlainText(at + 1, end, lastTextOf(place));
   } else {
     end = findClosingQuote(end);
     if (keep) writeRawText(at + 1, end);
@@ -66,7 +67,9 @@ function scanObject(start: usize, plan: usize, levels: i32, parent: usize): usiz
     do {
       at = enterMember(at, plan, place);
       const inner = memberPlan(place);
-      at = skipSpace(opensContainer(at) ? scanValue(at, inner, levels, place) : scanScalar(at, inner !== Plan.Skip));
+      at = skipSpace(
+        opensContainer(at) ? scanValue(at, inner, levels, place) : scanScalar(at, inner !== Plan.Skip, place),
+      );
       place = nextPlace(place, first);
     } while (byteAt(at) === Byte.Comma);
   }
@@ -89,8 +92,9 @@ function isEmptyObject(start: usize): bool {
 
 function scanArray(start: usize, plan: usize, levels: i32, place: usize): usize {
   const header = tape;
+  const isBag = plan !== Plan.Skip && load<i32>(plan, PlanField.InAnyOrder) !== 0;
   if (plan) {
-    write(Token.Array);
+    write(isBag ? Token.Bag : Token.Array);
     write(0);
   }
   let count: u32 = 0;
@@ -98,11 +102,16 @@ function scanArray(start: usize, plan: usize, levels: i32, place: usize): usize 
   if (byteAt(at) !== Byte.CloseBracket) {
     while (true) {
       const inner = count < elementLimit ? plan : <usize>Plan.Skip;
+      const entry = tape;
       if (inner) {
         reserve(at);
+        if (isBag) openEntry();
         if (++count > MAX_KEPT_ELEMENTS) fail(at, FaultKind.Memory);
       }
-      at = skipSpace(opensContainer(at) ? scanValue(at, inner, levels, place) : scanScalar(at, inner !== Plan.Skip));
+      at = skipSpace(
+        opensContainer(at) ? scanValue(at, inner, levels, place) : scanScalar(at, inner !== Plan.Skip, place),
+      );
+      if (inner && isBag) closeEntry(header + 8, entry);
       if (byteAt(at) !== Byte.Comma) break;
       at = skipSpace(at + 1);
     }
