@@ -1,6 +1,6 @@
 #!/usr/bin/env node
-const { createRequire } = process.getBuiltinModule("node:module");
-const { run } = createRequire(import.meta.url)("../dist/cli.cjs");
+// CommonJS, by the package.json beside it, which spares Node the start of its module loader.
+const { run } = require("../dist/cli.cjs");
 
 // The output has been flushed. Exiting at once spares the wait for threads and the compiler.
-process.exit(await run(process.argv.slice(2), process));
+run(process.argv.slice(2), process).then((code) => process.exit(code));

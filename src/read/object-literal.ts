@@ -7,7 +7,7 @@ export type Member<Input> = readonly [key: string, valueIn: (input: Input) => un
  * The members of an object literal, as source code. Objects made by one literal share a hidden class,
  * which makes them several times faster to build, and faster to read. Keys enter the code only as quoted strings.
  */
-function membersCode(keys: readonly string[], valueCode: (index: number) => string): string {
+export function membersCode(keys: readonly string[], valueCode: (index: number) => string): string {
   // Written without brackets, "__proto__" would set the prototype.
   const names = keys.map((key) => (key === "__proto__" ? '["__proto__"]' : JSON.stringify(key)));
   return names.map((name, index) => `${name}: ${valueCode(index)},`).join(" ");

@@ -36,7 +36,7 @@ export interface Fault {
 const PADDING = 128;
 const MIN_TAPE_BYTES = 4096;
 /** Small enough for the tape to stay in the processor's cache. */
-const BATCH_BYTES = 32 * 1024;
+const BATCH_BYTES = 64 * 1024;
 const SAMPLED_ELEMENTS = 8;
 const ALL_ELEMENTS = 2 ** 31 - 1;
 const MAX_IDLE_BYTES = 32 * 1024 * 1024;

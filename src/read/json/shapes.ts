@@ -1,4 +1,5 @@
 import { type Fields, LINE } from "../../rollout/selection.js";
+import { membersCode } from "../object-literal.js";
 import { Token } from "./protocol.js";
 
 type Members = Record<string | symbol, unknown>;
@@ -23,15 +24,10 @@ export function shapeOf(fields: Fields): Shape {
   return shape;
 }
 
-/**
- * Generates a function that ends in an object literal. Every object then has the same hidden class,
- * which makes it several times faster to build, and faster to read. Only the selection's keys enter the code.
- */
+/** Generates a function that ends in an object literal. Only the selection's keys enter the code. */
 function fixedShape({ named, withLine }: Fields): Shape {
   const keys = [...named.keys()];
-  // Written without brackets, "__proto__" would set the prototype.
-  const names = keys.map((key) => (key === "__proto__" ? '["__proto__"]' : JSON.stringify(key)));
-  const members = names.map((name, index) => `${name}: value${index},`).join(" ");
+  const members = membersCode(keys, (index) => `value${index}`);
   const code = `return function build(tape) {
     ${withLine ? "const line = tape.line();" : ""}
     ${keys.map((_, index) => `let value${index};`).join(" ")}

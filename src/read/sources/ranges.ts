@@ -4,12 +4,12 @@ import { JsonProblem } from "../json/problem.js";
 import { JsonReader } from "../json/reader.js";
 import { innerName, isNamedAsLines, type Source } from "./source.js";
 
-// A byte of a table takes about ten times as long to read as one of JSON.
+// A byte of a table takes several times as long to read as one of JSON.
 const JSON_RANGE_BYTES = 4 * 2 ** 20;
 const TABLE_RANGE_BYTES = 2 ** 20;
 export const SMALLEST_SPLIT_BYTES = 2 * TABLE_RANGE_BYTES;
-// Each range of a table reads its header or footer again.
-const MOST_TABLE_RANGES = 64;
+// Each range opens the file anew, and in a table reads its header or footer again.
+const MOST_RANGES = 64;
 const WINDOW_BYTES = 64 * 1024;
 
 /** Only inside quotes can a line break be part of a cell. */
@@ -63,7 +63,7 @@ export async function splitIntoRanges(source: Source): Promise<Source[]> {
   const { size } = source;
   const kind = source.kind === "file" && size >= SMALLEST_SPLIT_BYTES ? await splittableKind(source) : undefined;
   if (kind === undefined) return [source];
-  const step = kind === "json" ? JSON_RANGE_BYTES : Math.max(TABLE_RANGE_BYTES, Math.ceil(size / MOST_TABLE_RANGES));
+  const step = Math.max(kind === "json" ? JSON_RANGE_BYTES : TABLE_RANGE_BYTES, Math.ceil(size / MOST_RANGES));
   const ranges: Source[] = [];
   for (let start = 0; start < size; ) {
     const cut = Math.min(start + step, size);
