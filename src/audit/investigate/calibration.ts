@@ -4,7 +4,7 @@ import type { Scores } from "../../ledger/scores.js";
 import { divisorOf, FALLBACK_DIVISOR } from "../../reward/spec.js";
 import { AuditError } from "../../rollout/errors.js";
 import { compareText, TOLERANCE } from "../../rollout/values.js";
-import { checkCountsByFamily, quantileOf } from "../measure/quantiles.js";
+import { checkCountsByFamily, Sample } from "../measure/quantiles.js";
 import type { Metrics } from "../metrics.js";
 
 /** A divisor lookup as it is stored. */
@@ -70,8 +70,8 @@ export function calibrated(ledger: Ledger, scores: Scores, quantile: number): Lo
     fallback: FALLBACK_DIVISOR,
     quantile,
     recalibrated: false,
-    divisors: Object.fromEntries(families.map(({ name, counts }) => [name, quantileOf(counts, quantile)])),
-    samples: Object.fromEntries(families.map(({ name, counts }) => [name, counts.length])),
+    divisors: Object.fromEntries(families.map(({ name, counts }) => [name, counts.quantile(quantile)])),
+    samples: Object.fromEntries(families.map(({ name, counts }) => [name, counts.size])),
   };
 }
 
@@ -84,8 +84,9 @@ export function divisorChanges(ledger: Ledger, fdr: Scores, rules: Recalibration
   const meanReward = (members: number[]): number =>
     members.reduce((sum, row) => sum + fdr.reward[row]!, 0) / members.length;
   const medianLength = (members: number[]): number | null => {
-    const known = members.filter((row) => rows.has(row, Fact.HasLength)).map((row) => lengths[row]!);
-    return known.length > 0 ? quantileOf(known, 0.5) : null;
+    const known = new Sample();
+    for (const row of members) if (rows.has(row, Fact.HasLength)) known.add(lengths[row]!);
+    return known.size > 0 ? known.quantile(0.5) : null;
   };
   const byFamily = Array.from({ length: rows.family.texts.count }, (): number[] => []);
   for (const row of scored) byFamily[rows.family.numbers[row]!]!.push(row);

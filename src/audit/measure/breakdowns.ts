@@ -7,7 +7,7 @@ import { compareText } from "../../rollout/values.js";
 import type { Breakdown, FamilySummary, NodeSummary, StepSummary } from "../report.js";
 import type { ComponentSummaries } from "./components.js";
 import type { Measurement } from "./measure.js";
-import { checkCountsByFamily, DEFAULT_QUANTILE, quantileOf } from "./quantiles.js";
+import { checkCountsByFamily, DEFAULT_QUANTILE } from "./quantiles.js";
 import { metricsOf, Sum, type Tally } from "./tally.js";
 
 export const NO_LABEL = "(none)";
@@ -41,7 +41,7 @@ export function familiesOf(ledger: Ledger, scores: Scores, measurement: Measurem
     const breakdown = breakdownOf(entry, texts, measurement, scores);
     if (!counts) return breakdown;
     const [name, own] = [texts.at(entry[0]), counts.get(entry[0])];
-    const own_quantile = own ? quantileOf(own, divisors?.quantile ?? DEFAULT_QUANTILE) : null;
+    const own_quantile = own?.quantile(divisors?.quantile ?? DEFAULT_QUANTILE) ?? null;
     return {
       ...breakdown,
       divisor: divisorOf(divisors, name),

@@ -58,7 +58,8 @@ export class GroupMeter {
     for (let index = 0, end = tally.hasMarks ? sums.length : Sum.MajorityGroups; index < end; index++) sums[index] = 0;
     tally.minMargin = Infinity;
     tally.hasMarks = false;
-    successes.length = failures.length = 0;
+    successes.clear(to - from);
+    failures.clear(to - from);
     let size = 0;
     let total = 0;
     let least = Infinity;
@@ -74,7 +75,8 @@ export class GroupMeter {
       if (reward < least) least = reward;
       if (reward > most) most = reward;
       sums[Sum.RewardSquared]! += (reward - origin) * (reward - origin);
-      if (rowFacts & HAS_OUTCOME) (rowFacts & Fact.Success ? successes : failures).push(reward);
+      successes.pushIf(reward, (rowFacts & Fact.Success) !== 0);
+      failures.pushIf(reward, (rowFacts & Fact.Failure) !== 0);
       if (rowMarks !== 0) this.countMarks(rowMarks, rowFacts);
       if (rowFacts & Fact.HasLoggedReward) {
         sums[Sum.Logged]!++;
@@ -127,14 +129,14 @@ export class GroupMeter {
     sums[Sum.Failures] = failures.length;
     for (let index = 0; index < successes.length; index++) {
       const reward = successes.values[index]!;
-      if (reward > 0) sums[Sum.SuccessMass]! += reward;
-      if (Math.abs(reward - 1) > TOLERANCE) sums[Sum.OffOutcome]!++;
+      sums[Sum.SuccessMass]! += positivePart(reward);
+      sums[Sum.OffOutcome]! += +(Math.abs(reward - 1) > TOLERANCE);
     }
     for (let index = 0; index < failures.length; index++) {
       const reward = failures.values[index]!;
-      if (reward > 0) sums[Sum.FailureMass]! += reward;
-      if (Math.abs(reward) > TOLERANCE) sums[Sum.OffOutcome]!++;
-      if (reward >= this.threshold - TOLERANCE) sums[Sum.HighScoringFailures]!++;
+      sums[Sum.FailureMass]! += positivePart(reward);
+      sums[Sum.OffOutcome]! += +(Math.abs(reward) > TOLERANCE);
+      sums[Sum.HighScoringFailures]! += +(reward >= this.threshold - TOLERANCE);
     }
   }
 
@@ -164,11 +166,11 @@ export class GroupMeter {
     let bestFailure = -Infinity;
     for (let index = 0; index < successes.length; index++) {
       worstSuccess = Math.min(worstSuccess, successes.values[index]!);
-      sums[Sum.SuccessAdvantage]! += Math.max(0, this.advantageOf(successes.values[index]!));
+      sums[Sum.SuccessAdvantage]! += positivePart(this.advantageOf(successes.values[index]!));
     }
     for (let index = 0; index < failures.length; index++) {
       bestFailure = Math.max(bestFailure, failures.values[index]!);
-      sums[Sum.FailureAdvantage]! += Math.max(0, this.advantageOf(failures.values[index]!));
+      sums[Sum.FailureAdvantage]! += positivePart(this.advantageOf(failures.values[index]!));
     }
     sums[Sum.MixedGroups] = 1;
     sums[Sum.Pairs] = successes.length * failures.length;
@@ -183,6 +185,11 @@ export class GroupMeter {
     const topFailures = countFrom(failures, top);
     sums[Sum.TopPickFailures] = topFailures / (topFailures + countFrom(successes, top));
   }
+}
+
+/** Exactly max(value, 0). Rewards follow no pattern, so here and above arithmetic is faster than a branch. */
+function positivePart(value: number): number {
+  return (value + Math.abs(value)) / 2;
 }
 
 function countFrom({ values, length }: RewardList, least: number): number {

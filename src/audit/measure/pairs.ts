@@ -5,13 +5,14 @@ export class RewardList {
   values = new Float64Array(64);
   length = 0;
 
-  push(reward: number): void {
-    if (this.length === this.values.length) {
-      const larger = new Float64Array(4 * this.length);
-      larger.set(this.values);
-      this.values = larger;
-    }
-    this.values[this.length++] = reward;
+  clear(capacity: number): void {
+    if (capacity > this.values.length) this.values = new Float64Array(2 * capacity);
+    this.length = 0;
+  }
+
+  pushIf(reward: number, belongs: boolean): void {
+    this.values[this.length] = reward;
+    this.length += +belongs;
   }
 
   sort(): void {

@@ -24,14 +24,11 @@ import { outcomeIn, parseSuccessRule, type SuccessRule } from "./success-rule.js
 
 const NO_PROVENANCE: Provenance = {};
 
-/** How each of our fields looks to a component, whatever shape the log gave it. */
+/** A table may hold these as JSON text. */
+const NESTED_FIELDS = ["turns", "messages", "rewards", "metrics", "scores", "initial_scores", "token_distributions"];
+
+/** How our other fields look to a component, whatever shape the log gave them. */
 const COMPONENT_VIEW: Record<string, (rollout: Rollout) => unknown> = {
-  ...Object.fromEntries(
-    ["turns", "messages", "rewards", "metrics", "scores", "initial_scores", "token_distributions"].map((field) => [
-      field,
-      ({ record }: Rollout) => parseEmbeddedJson(record[field]),
-    ]),
-  ),
   id: ({ id, file, line }) => id || `${file}:${line}`,
   family: ({ family }) => family || undefined,
   success: ({ success }) => success,
@@ -69,6 +66,7 @@ export class Normaliser {
   /** The outcome still rests on the number that the format, or the converted log, took it from. */
   private readonly keepsSuccessValue: boolean;
   private readonly passedThrough: string[];
+  private readonly nestedFields: string[];
   private readonly views: [field: string, view: (rollout: Rollout) => unknown][];
   private readLinked: ((link: string) => CheckReport) | undefined;
   // Sources differ in shape, and reading one for each record would slow every record down.
@@ -95,6 +93,7 @@ export class Normaliser {
     this.keepsSuccessValue = this.rule === undefined || Boolean(format.scorePaths?.test(this.rule.path ?? ""));
     const { needs } = settings;
     this.passedThrough = needs.paths.flatMap(rootsOf).filter(canPassThrough);
+    this.nestedFields = NESTED_FIELDS.filter((field) => wants(needs, field));
     // Our own records state their `response`; in other tools' logs it is the last assistant message.
     this.views = Object.entries(COMPONENT_VIEW).filter(
       ([field]) => wants(needs, field) && !(field === "response" && format === native),
@@ -147,12 +146,21 @@ export class Normaliser {
       report,
       record,
     };
+    this.prepareForComponents(rollout);
+    return rollout;
+  }
+
+  private prepareForComponents(rollout: Rollout): void {
+    const { record } = rollout;
+    for (let index = 0; index < this.nestedFields.length; index++) {
+      const field = this.nestedFields[index]!;
+      if (typeof record[field] === "string") record[field] = parseEmbeddedJson(record[field]);
+    }
     for (let index = 0; index < this.views.length; index++) {
       const view = this.views[index]!;
       const value = view[1](rollout);
       if (value !== record[view[0]]) record[view[0]] = value;
     }
-    return rollout;
   }
 
   /** Fields that the format does not know stay readable under their own names. */

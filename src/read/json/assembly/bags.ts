@@ -31,7 +31,7 @@ export function closeEntry(first: usize, newest: usize): void {
 
 // @inline
 function matchingBytes(a: usize, b: usize): usize {
-  let matched: usize = 0;
-  while (matched < LONGEST_COMPARED && load<u32>(a + matched) === load<u32>(b + matched)) matched += 4;
-  return matched;
+  const first = i8x16.bitmask(i8x16.eq(v128.load(a), v128.load(b)));
+  const second = i8x16.bitmask(i8x16.eq(v128.load(a, 16), v128.load(b, 16)));
+  return ctz(~(first | (second << 16)));
 }

@@ -9,14 +9,18 @@ const ODD_BITS: u64 = (u64(0xaaaaaaaa) << 32) | 0xaaaaaaaa;
 export function skipPlainText(start: usize): usize {
   let at = start;
   do {
-    const bytes = v128.load(at);
-    // Flipping bit 1 puts the quote next to the control characters. As signed bytes, non-ASCII lies below both.
-    const stops = i8x16.lt_s(v128.xor(bytes, i8x16.splat(2)), i8x16.splat(0x21));
-    const found = i8x16.bitmask(v128.or(stops, backslashes(bytes)));
+    const found = unplainBytes(v128.load(at)) | (unplainBytes(v128.load(at, 16)) << 16);
     if (found) return at + ctz(found);
-    at += 16;
+    at += 32;
   } while (at - start < MAX_PLAIN_LENGTH);
   return at;
+}
+
+// @inline
+function unplainBytes(bytes: v128): i32 {
+  // Flipping bit 1 puts the quote next to the control characters. As signed bytes, non-ASCII lies below both.
+  const stops = i8x16.lt_s(v128.xor(bytes, i8x16.splat(2)), i8x16.splat(0x21));
+  return i8x16.bitmask(v128.or(stops, backslashes(bytes)));
 }
 
 /** Returns the address of the closing quote. Works on 64 bytes at a time, as masks with one bit for each byte. */
