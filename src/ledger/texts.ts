@@ -30,6 +30,8 @@ export class Texts {
   /** Open addressing over the interned texts. */
   private slots = new Int32Array(64);
   private view: Buffer | undefined;
+  private lastRead = 0;
+  private lastText = "";
 
   /** A number for this text, new even if the text is not. */
   append(text: string): number {
@@ -57,8 +59,15 @@ export class Texts {
     return text === "" ? 0 : this.keepIfNew(this.append(text));
   }
 
+  /** Rows are mostly read in order, and neighbours share their labels. */
   at(index: number): string {
     if (index === 0) return "";
+    if (index !== this.lastRead) this.lastText = this.decode(index);
+    this.lastRead = index;
+    return this.lastText;
+  }
+
+  private decode(index: number): string {
     this.view ??= Buffer.from(this.bytes.buffer);
     const text = this.view.toString("latin1", this.ends[index - 1], this.ends[index]);
     if (!text.includes("\xff")) return text;

@@ -7,12 +7,16 @@ import type { Job, Part } from "./part.js";
 // Starting a thread takes about as long as reading this much JSONL.
 const BYTES_PER_THREAD = 16 * 2 ** 20;
 const MOST_THREADS = 8;
+// Each thread keeps V8's compiler busy at first, so a shorter run ends sooner if the compiler has a core of its own.
+const BYTES_FOR_ALL_CORES = 64 * 2 ** 20;
 // What opening a file, or unpacking a byte, costs in the same coin.
 const BYTES_PER_FILE = 12 * 1024;
 const PACKED_FACTOR = 10;
+const PARQUET_FACTOR = 40;
 
 function workOf({ name, size }: Source): number {
-  return BYTES_PER_FILE + size * (/\.(jsonl?|ndjson)$/i.test(name) ? 1 : PACKED_FACTOR);
+  const factor = /\.(jsonl?|ndjson)$/i.test(name) ? 1 : /\.parquet$/i.test(name) ? PARQUET_FACTOR : PACKED_FACTOR;
+  return BYTES_PER_FILE + size * factor;
 }
 
 /** Only the main thread hears Ctrl-C, and so can remove what an archive was unpacked into. */
@@ -26,7 +30,8 @@ function threadCount(sources: readonly Source[], requested: number | undefined):
     sources.some(({ name, size }) => size >= SMALLEST_SPLIT_BYTES && !/\.(gz|zst|zip|eval)$/i.test(name));
   if (!canShare || sources.some(needsMainThread)) return 1;
   const work = sources.reduce((sum, source) => sum + workOf(source), 0);
-  return requested ?? Math.min(availableParallelism(), MOST_THREADS, Math.ceil(work / BYTES_PER_THREAD));
+  const cores = Math.max(1, availableParallelism() - (work < BYTES_FOR_ALL_CORES ? 1 : 0));
+  return requested ?? Math.min(cores, MOST_THREADS, Math.ceil(work / BYTES_PER_THREAD));
 }
 
 /** The threads besides the main one. They start before the job is ready, to boot while the spec loads. */
