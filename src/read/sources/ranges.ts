@@ -6,10 +6,11 @@ import { innerName, isNamedAsLines, type Source } from "./source.js";
 
 // A byte of a table takes several times as long to read as one of JSON.
 const JSON_RANGE_BYTES = 4 * 2 ** 20;
+const LONGEST_JSON_RANGE = 2 * JSON_RANGE_BYTES;
 const TABLE_RANGE_BYTES = 2 ** 20;
 export const SMALLEST_SPLIT_BYTES = 2 * TABLE_RANGE_BYTES;
 // Each range opens the file anew, and in a table reads its header or footer again.
-const MOST_RANGES = 64;
+const ENOUGH_RANGES = 64;
 const WINDOW_BYTES = 64 * 1024;
 
 /** Only inside quotes can a line break be part of a cell. */
@@ -63,7 +64,11 @@ export async function splitIntoRanges(source: Source): Promise<Source[]> {
   const { size } = source;
   const kind = source.kind === "file" && size >= SMALLEST_SPLIT_BYTES ? await splittableKind(source) : undefined;
   if (kind === undefined) return [source];
-  const step = Math.max(kind === "json" ? JSON_RANGE_BYTES : TABLE_RANGE_BYTES, Math.ceil(size / MOST_RANGES));
+  const share = Math.ceil(size / ENOUGH_RANGES);
+  const step =
+    kind === "json"
+      ? Math.min(Math.max(JSON_RANGE_BYTES, share), LONGEST_JSON_RANGE)
+      : Math.max(TABLE_RANGE_BYTES, share);
   const ranges: Source[] = [];
   for (let start = 0; start < size; ) {
     const cut = Math.min(start + step, size);
