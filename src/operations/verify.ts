@@ -1,4 +1,5 @@
 import { extname, normalize } from "node:path";
+import { describeLeftOut } from "../audit/findings/left-out.js";
 import { NAME_ONLY_LOGS } from "../audit/findings/stray-files.js";
 import type { Ledger } from "../ledger/ledger.js";
 import { Fact } from "../ledger/marks.js";
@@ -72,6 +73,10 @@ export function verifyReading(options: InputOptions, settings: ReadSettings, not
       ? `, first ${placeName(line)} (${line.kind === "torn" ? "a torn last line" : line.reason})`
       : "";
     options.onWarning?.(`${counted(notes.malformed, "malformed line")} left out${example}.`);
+  }
+  if (notes.summaryRows > 0) {
+    const rows = counted(notes.summaryRows, "row");
+    options.onWarning?.(`${rows} of totals or averages left out${describeLeftOut(notes, ["summary"])}.`);
   }
 }
 

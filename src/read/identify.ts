@@ -27,9 +27,14 @@ const TEXT_FIELDS = ["id", "task", "group", "family", "run", "response", "answer
 const REWARD_FIELDS = ["success", "reward", "rewards", "ctrf", "checks", "turns", "scores"];
 const SMALL_FILE_BYTES = 128 * 1024;
 
-export function columnHints({ needs, fields }: ReadSettings): ColumnHints {
+function outcomePathOf({ success = "success" }: ReadSettings): string {
+  return parseSuccessRule(success).path ?? "success";
+}
+
+export function columnHints(settings: ReadSettings): ColumnHints {
+  const { needs, fields } = settings;
   const overrides = fields.filter(([name]) => TEXT_FIELDS.includes(name)).map(([, path]) => path);
-  return { wanted: needs.paths, text: [...TEXT_FIELDS, ...overrides] };
+  return { wanted: needs.paths, text: [...TEXT_FIELDS, ...overrides], outcome: outcomePathOf(settings) };
 }
 
 /** Decides what an opened file is. What the user named must be readable; what was found may be passed over. */
@@ -88,7 +93,7 @@ async function holdsRewards(source: Source, sample: JsonObject[], settings: Read
   const paths = [
     ...REWARD_FIELDS,
     ...settings.fields.filter(([name]) => REWARD_FIELDS.includes(name)).map(([, path]) => path),
-    parseSuccessRule(settings.success ?? "success").path ?? "success",
+    outcomePathOf(settings),
   ];
   // A training config can have a section called `reward`.
   const holds = (record: unknown): boolean =>

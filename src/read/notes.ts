@@ -2,7 +2,7 @@ import { type FieldTallies, mergeTallies } from "./records/gate-candidates.js";
 
 /** A line or file that gave no rollout. */
 export interface LeftOut {
-  readonly kind: "malformed" | "torn" | "passed over" | "broken";
+  readonly kind: "malformed" | "torn" | "passed over" | "broken" | "summary";
   readonly reason: string;
   readonly file: string;
   readonly line: number;
@@ -11,6 +11,13 @@ export interface LeftOut {
 }
 
 const EXAMPLES_KEPT = 5;
+const COUNTED_AS = {
+  malformed: "malformed",
+  torn: "malformed",
+  "passed over": "passedOver",
+  broken: "passedOver",
+  summary: "summaryRows",
+} as const;
 
 /** What a reader met besides rollouts, so that every record is accounted for. */
 export interface ReadNotes {
@@ -25,10 +32,11 @@ export interface ReadNotes {
   malformed: number;
   passedOver: number;
   sideFiles: number;
+  summaryRows: number;
 }
 
 export function emptyNotes(): ReadNotes {
-  const counts = { malformed: 0, passedOver: 0, sideFiles: 0 };
+  const counts = { malformed: 0, passedOver: 0, sideFiles: 0, summaryRows: 0 };
   return {
     files: new Map(),
     seenPaths: new Set(),
@@ -48,7 +56,7 @@ function keepExample(notes: ReadNotes, example: LeftOut): void {
 }
 
 export function noteLeftOut(notes: ReadNotes, example: LeftOut): void {
-  notes[example.kind === "malformed" || example.kind === "torn" ? "malformed" : "passedOver"]++;
+  notes[COUNTED_AS[example.kind]]++;
   keepExample(notes, example);
 }
 
@@ -63,6 +71,7 @@ export function mergeNotes(parts: readonly ReadNotes[], linesBefore: readonly nu
     merged.malformed += part.malformed;
     merged.passedOver += part.passedOver;
     merged.sideFiles += part.sideFiles;
+    merged.summaryRows += part.summaryRows;
   }
   for (const example of parts.flatMap(({ leftOut }) => leftOut).sort((a, b) => a.unit - b.unit)) {
     keepExample(merged, { ...example, line: example.line + (linesBefore[example.unit] ?? 0) });

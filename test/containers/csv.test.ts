@@ -1,10 +1,10 @@
 import { expect, test } from "vitest";
-import { refusal, rows, useScratchFolder, write } from "../cli.js";
+import { cli, refusal, rows, useScratchFolder, write } from "../cli.js";
 import { checks, column, figures, rewards } from "../formats/support.js";
 
 useScratchFolder();
 
-const SUMMARY = "cannot be read: this looks like a spreadsheet's row of totals or averages";
+const SUMMARY = "cannot be read: the row";
 
 test.each([
   ["a BOM, CRLF and padded headers", "\ufeff Task , SUCCESS , Reward \r\nt,TRUE,0.25\r\nt,FALSE,0.75\r\n"],
@@ -16,11 +16,15 @@ test.each([
   ["an index column and empty columns", ",task,success,reward,,\n0,t,1.0,0.25,,\n1,t,0.0,0.75,,\n"],
   ["percentages", "task,success,reward\nt,1,25%\nt,0,75 %\n"],
   ["two files joined", "task,success,reward\nt,1,0.25\ntask,success,reward\nt,0,0.75\n"],
+  [
+    "two quoted files with byte order marks, joined",
+    ["1,0.25", "0,0.75"].map((row) => `\ufeff"task","success","reward"\n"t",${row}\n`).join(""),
+  ],
   ["a row of totals", "task,success,reward\nt,1,0.25\nt,0,0.75\nTotal,,1\n"],
   ["a total of one success", "task,success,reward\nt,1,0.25\nt,0,0.75\nTotal,1,1\n"],
   ["totals and averages", "task,success,reward\nt,1,0.25\nt,0,0.75\n\nsum,,1\nAverage,50%,0.5\n"],
   ["an average with no task", "id,task,success,reward\na,t,TRUE,0.25\nb,t,FALSE,0.75\nAverage,,#DIV/0!,0.5\n"],
-  ["a subtotal", "task,success,reward\nt,1,0.25\nSubtotal,1,0.25\nt,0,0.75\n"],
+  ["a subtotal", "task,success,reward\nt,1,0.25\nt,0,0.75\nSubtotal,1,1\n"],
   ["mixed line ends", 'task,success,reward\r\nt,1,"0.25"\r\r\nt,0,0.75\n'],
   ["a BOM before a quote", '\ufeff"task","success","reward"\n"t",1,0.25\n"t",0,0.75\n'],
   ["a task called Total", "task,success,reward\nTotal,1,0.25\nTotal,false,0.75\n"],
@@ -58,6 +62,22 @@ test.each([
   expect(await column("log.csv --spec logged", "task")).toEqual(["t", "t", ...tasks]);
 });
 
+test.each([
+  ["subtotal", "success", "a,1,0.9\na,0,0.2\nsubtotal,1,0.5\nsubtotal,0,0.9\n"],
+  ["mean, with a graded outcome", "success>=1", "a,1,0.9\na,0,0.2\nmean,1,0.6\nmean,0.5,0.95\n"],
+  ["Sum, far down", "acc", `a,1,0.2\na,1,0.1\n${"u,0,0\n".repeat(70)}Sum,0,0.9\nSum,1,0.5\n`],
+])("the inversion in a task called %s is found", async (_name, gate, body) => {
+  write("log.csv", `task,${gate.replace(">=1", "")},reward\n${body}`);
+  const records = body.split("\n").length - 1;
+  expect(await figures(`log.csv --spec logged --success ${gate}`)).toMatchObject({ records, inversions: 1 });
+});
+
+test("a summary that is left out is named", async () => {
+  write("log.csv", "task,solved,reward\nt,1,0.25\nt,0,0.75\nAverage,0.5,0.5\n");
+  const { stderr } = await cli("score log.csv --spec logged --success solved>=1");
+  expect(stderr).toContain("1 row of totals or averages left out: log.csv:4 (Average).");
+});
+
 test("a total below more rows than were sampled is skipped", async () => {
   write("log.csv", `task,solved,reward\n${"t,TRUE,0.5\n".repeat(200)}Total,,100\n`);
   expect(await figures("log.csv --spec logged --success solved")).toMatchObject({ records: 200, mean_reward: 0.5 });
@@ -86,6 +106,18 @@ test.each([
   ["an average that could be a rollout", "task,success,reward\nt,0,1\nt,0,0\nAverage,0,0.5\n", `log.csv:4: ${SUMMARY}`],
   ["a total that could be a rollout", "task,success,reward\nt,1,1\nt,0,0\nTotal,1,1\n", `log.csv:4: ${SUMMARY}`],
   ["a total that does not add up", "task,success,reward\nt,1,1\nt,0,1\nTotal,,0.5\n", `log.csv:4: ${SUMMARY}`],
+  [
+    "a subtotal that could be a rollout",
+    "task,success,reward\nt,1,1\nSubtotal,1,1\nt,0,0\n",
+    `log.csv:3: ${SUMMARY} "Subtotal"`,
+  ],
+  [
+    "a late total of one success",
+    `task,success,reward\n${"t,0,0.5\n".repeat(99)}t,1,1\ntotal,1,50.5\n`,
+    `log.csv:102: ${SUMMARY} "total"`,
+  ],
+  ["a stray quote beside a quoted comma", 'task,note,response,reward\nt,"x, y","Stop" she said,1\n', "must be doubled"],
+  ["CR line ends after LF ones", "task,reward\nt,1\nt,0\rt,1\rt,0\n", "mixes CR line ends"],
   ["a task called total that adds up", "task,success,reward\nt,1,1\nt,0,1\ntotal,1,2\n", `log.csv:4: ${SUMMARY}`],
   ["two reward columns", "task,reward,Reward\nt,1,2\n", 'two columns are headed "reward"'],
   ["no header", "t,true,1\n", "needs a header row"],

@@ -10,6 +10,8 @@ export interface ColumnHints {
   readonly wanted: readonly string[];
   /** Paths whose cells stay text, so that tasks "007" and "7" differ. */
   readonly text: readonly string[];
+  /** The path that the outcome is read from. */
+  readonly outcome: string;
 }
 
 export interface Column {

@@ -1,13 +1,9 @@
 import { cellValue, type Dialect, headerKey } from "./csv-dialect.js";
 
-/** A filler is no rollout. A doubtful row could be one, or a spreadsheet's summary. */
-type Role = "data" | "filler" | "doubtful";
+/** Only data is a rollout. A doubtful row could be one, or a spreadsheet's summary. */
+type Role = "data" | "filler" | "summary" | "doubtful";
 
-export const DOUBTFUL_ROW =
-  "this looks like a spreadsheet's row of totals or averages, which should be deleted " +
-  "(a rollout with such a name needs its success written as true or false)";
-
-const SUMMARY_LABEL = /^(?:(grand total|subtotal)|totals?|sum|average|avg|mean):?$/i;
+const SUMMARY_LABEL = /^(?:(?:grand |sub)?totals?|sum|average|avg|mean):?$/i;
 /** A total may have been rounded. */
 const ROUNDING = 0.01;
 
@@ -17,6 +13,10 @@ function labelAt(row: string[]): number {
   return index;
 }
 
+export function labelOf(row: string[]): string {
+  return row[labelAt(row)]!.trim();
+}
+
 /**
  * Tells rollouts from empty rows, the header again (in files that were joined) and rows of totals or averages.
  * It goes by the row and the table's first rows alone, which every thread sees.
@@ -24,16 +24,18 @@ function labelAt(row: string[]): number {
 export class Fillers {
   private readonly dialect: Dialect;
   private readonly header: string[];
-  private readonly successAt: number;
+  private readonly quotedFirstName: string;
+  private readonly outcomeAt: number;
   private readonly taskAt: number;
   private readonly firstRows: string[][];
   /** Those of the first rows that are plainly rollouts. */
   private readonly rollouts: string[][];
 
-  constructor(dialect: Dialect, firstRows: string[][]) {
+  constructor(dialect: Dialect, firstRows: string[][], outcomePath: string) {
     this.dialect = dialect;
     this.header = dialect.header.map((cell) => cell.trim());
-    this.successAt = dialect.header.map(headerKey).indexOf("success");
+    this.quotedFirstName = `"${this.header[0]}"`;
+    this.outcomeAt = dialect.header.map(headerKey).indexOf(headerKey(outcomePath));
     this.taskAt = dialect.header.map(headerKey).indexOf("task");
     this.firstRows = firstRows;
     this.rollouts = firstRows.filter((row) => this.looksOf(row) === "data");
@@ -48,7 +50,10 @@ export class Fillers {
     const at = labelAt(row);
     if (at === row.length) return "filler";
     const label = row[at]!.trim();
-    if (label === this.header[at] && row.every((cell, index) => cell.trim() === this.header[index])) return "filler";
+    // After a byte order mark, the first cell keeps its quotes.
+    const startsAsHeader = label === this.header[at] || label === this.quotedFirstName;
+    if (startsAsHeader && row.every((cell, index) => index === at || cell.trim() === this.header[index]))
+      return "filler";
     if (!SUMMARY_LABEL.test(label)) return "data";
     const isComputed = (cell: string): boolean => {
       const value = cellValue(cell, this.dialect);
@@ -60,18 +65,22 @@ export class Fillers {
   /** For a row of nothing but numbers after a word such as Total. It is dropped only on evidence. */
   private roleOfSummary(row: string[]): Role {
     const at = labelAt(row);
-    const label = row[at]!.trim();
-    const outcome = this.valueIn(row, this.successAt);
+    const label = labelOf(row);
+    if (this.isTask(label, at)) return "data";
+    const outcome = this.valueIn(row, this.outcomeAt);
     const hasOutcome = outcome === 0 || outcome === 1;
     const isCountOrShare = outcome !== undefined && !hasOutcome && !this.hasGradedOutcomes();
-    if (SUMMARY_LABEL.exec(label)![1] || isCountOrShare) return "filler";
-    if (this.isTask(label, at)) return "data";
-    // Spreadsheets start their labels with a capital, and scripts seldom do.
-    const isLowerCase = label === label.toLowerCase();
     const lacksTask = this.taskAt >= 0 && (row[this.taskAt] ?? "").trim() === "";
-    const mayExceed = !hasOutcome && !isLowerCase && !this.firstRows.some((first) => first.join() === row.join());
-    if (lacksTask || this.addsUp(row, at, mayExceed)) return isLowerCase && hasOutcome ? "doubtful" : "filler";
-    return isLowerCase ? "data" : "doubtful";
+    const isUnlikeRollouts = isCountOrShare || lacksTask || this.addsUp(row, at, false);
+    // Spreadsheets start their labels with a capital, and scripts seldom do.
+    if (label === label.toLowerCase()) {
+      if (isUnlikeRollouts && (outcome === undefined || (lacksTask && !hasOutcome))) return "summary";
+      return isUnlikeRollouts || (hasOutcome && this.addsUp(row, at, true)) ? "doubtful" : "data";
+    }
+    const isBelowFirstRows = !this.firstRows.some((first) => first.join() === row.join());
+    const lacksOutcome = this.outcomeAt >= 0 && outcome === undefined;
+    if (isUnlikeRollouts || (lacksOutcome && isBelowFirstRows && this.addsUp(row, at, true))) return "summary";
+    return hasOutcome && !/^sub/i.test(label) && this.hasMixedOutcomes() ? "data" : "doubtful";
   }
 
   private valueIn(row: string[], index: number): unknown {
@@ -84,7 +93,13 @@ export class Fillers {
   }
 
   private hasGradedOutcomes(): boolean {
-    return this.numbersAt(this.successAt).some((outcome) => outcome !== 0 && outcome !== 1);
+    return this.numbersAt(this.outcomeAt).some((outcome) => outcome !== 0 && outcome !== 1);
+  }
+
+  /** Then neither the sum nor the mean of the outcomes can be 0 or 1. */
+  private hasMixedOutcomes(): boolean {
+    const successes = this.numbersAt(this.outcomeAt).filter((outcome) => outcome === 1).length;
+    return successes > 1 && successes < this.rollouts.length;
   }
 
   /** A plain rollout has this name too, or two rows running do. */

@@ -1,13 +1,14 @@
 import { StringDecoder } from "node:string_decoder";
 import { ROLLOUT_FIELDS } from "../../rollout/rollout.js";
 import type { Selection } from "../../rollout/selection.js";
+import { quoted } from "../../rollout/wording.js";
 import { JsonProblem } from "../json/problem.js";
 import type { RecordSink } from "../json/reader.js";
 import { type Bytes, CHUNK_BYTES } from "./bytes.js";
 import { type Container, SAMPLE_SIZE } from "./container.js";
 import { type Column, type ColumnHints, columnsOf, recordBuilder, selectColumns } from "./csv-columns.js";
 import { type Dialect, findDialect, headerKey } from "./csv-dialect.js";
-import { DOUBTFUL_ROW, Fillers } from "./csv-fillers.js";
+import { Fillers, labelOf } from "./csv-fillers.js";
 import { CsvRows, firstRows } from "./csv-rows.js";
 
 interface Table {
@@ -35,11 +36,13 @@ export async function openCsv(
   if (!dialect) return undefined;
   const columns = columnsOf(dialect, spellings, hints);
   const first = firstRows(head, dialect, dialect.rowsBeforeData + SAMPLE_SIZE).slice(dialect.rowsBeforeData);
-  const fillers = new Fillers(dialect, first);
+  const fillers = new Fillers(dialect, first, hints.outcome);
   return {
     // A column counts as present even where its first cells are empty.
     sample: async () =>
-      first.filter((row) => fillers.roleOf(row) !== "filler").map(recordBuilder(columns, dialect, true, null)),
+      first
+        .filter((row) => ["data", "doubtful"].includes(fillers.roleOf(row)))
+        .map(recordBuilder(columns, dialect, true, null)),
     each: (selection, sink) => eachRecord(part, { dialect, columns, fillers }, selection, sink),
     close: () => {},
   };
@@ -60,9 +63,10 @@ async function eachRecord(
   const rows = new CsvRows(dialect, (row, line) => {
     const role = rowsToSkip-- > 0 ? "filler" : fillers.roleOf(row);
     if (role === "filler") return;
-    if (role === "doubtful") sink.malformed(new JsonProblem("syntax", DOUBTFUL_ROW, line), false);
+    if (role === "summary") sink.summary?.(labelOf(row), line);
+    else if (role === "doubtful") sink.malformed(new JsonProblem("syntax", doubtAbout(row), line), false);
     else if (row.length < width || (row.length > header.length && row.slice(header.length).join("").trim() !== "")) {
-      const cause = `the row has ${row.length} cells, the header ${width}`;
+      const cause = `the row has ${row.length} cells, the header ${width}${likelyCause(row)}`;
       sink.malformed(new JsonProblem("syntax", cause, line), rows.isUnended && row.length < width);
     } else if (hasBadBytes && wanted.some(({ index }) => row[index]!.includes("\ufffd"))) {
       sink.malformed(new JsonProblem("encoding", "text that is not UTF-8", line), false);
@@ -80,4 +84,14 @@ async function eachRecord(
   write(decoder.end());
   rows.end();
   return rows.line - 1;
+}
+
+function doubtAbout(row: string[]): string {
+  const cures = "a summary must go, and a rollout of that name needs its outcome written as true or false";
+  return `the row ${quoted(labelOf(row))} could be a rollout, or a spreadsheet's totals or averages (${cures})`;
+}
+
+function likelyCause(row: string[]): string {
+  if (row.some((cell) => /\r./.test(cell))) return " (the file mixes CR line ends with others)";
+  return row.some((cell) => cell.includes('"')) ? " (a quote inside a quoted cell must be doubled)" : "";
 }

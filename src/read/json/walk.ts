@@ -14,6 +14,8 @@ export interface RecordSink {
    * `torn` marks a syntax problem in a last line without a newline, as in a file that is still being written.
    */
   malformed(problem: JsonProblem, torn: boolean): void;
+  /** Only for tables: a row of totals or averages, which is no record. */
+  summary?(label: string, line: number): void;
   /** Awaited between buffers. */
   drain?(): Promise<void>;
 }

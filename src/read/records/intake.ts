@@ -60,6 +60,10 @@ export class Intake implements RecordSink {
     noteLeftOut(this.notes, { kind, reason: problem.message, file: source.name, line: problem.line, unit });
   }
 
+  summary(label: string, line: number): void {
+    noteLeftOut(this.notes, { kind: "summary", reason: label, file: this.source.name, line, unit: this.unit });
+  }
+
   async drain(): Promise<void> {
     await this.sink.drain?.();
   }
