@@ -42,7 +42,7 @@ function verdictOf({ metrics, settings, input, findings }: Basis): string {
     unaudited > 0.1 * (input.rollouts + input.malformed) && `${counted(unaudited, "record")} could not be audited`,
     has("missing_component") && "a component never found its input",
     has("unpaid_metrics") && "only part of the logged reward was paid",
-    has("stray_files") && "some files may be no logs",
+    has("stray_files") && "some files may not be logs",
     has("lone_rollouts") && "most rollouts are alone in their group",
     !listed && has("outcome_from_checks") && "the outcome comes from the same tests",
     !listed && has("fallback_divisor") && "some divisors are not calibrated",

@@ -155,7 +155,9 @@ function ruleValue(rule: Rule): string {
 function ruleVerdict({ metric, verdict, by_construction }: Rule, report: GateReport): string {
   if (verdict !== "pass") return verdict;
   if (by_construction) return "pass, by construction";
-  return metric === "all_checks_passed_gate_failed" && isGateTheChecks(report) ? "pass, gate is these tests" : "pass";
+  return metric === "all_checks_passed_gate_failed" && isGateTheChecks(report)
+    ? "pass, outcome from same tests"
+    : "pass";
 }
 
 export function ruleGrid(report: GateReport): Grid {

@@ -62,6 +62,6 @@ describe("an outcome from the checks that the reward counts", () => {
     const { code, stdout } = await cli(`gate ${given(PLAIN, { extends: "fdr", divisors: { f: 4 } }, ALL)}`);
     expect(code).toBe(0);
     expect(stdout).toContain("The outcome comes from the tests that the reward counts");
-    expect(stdout).toContain("pass, gate is these tests");
+    expect(stdout).toContain("pass, outcome from same tests");
   });
 });

@@ -56,15 +56,23 @@ test("other weights keep the gate from passing, until the user states some", asy
   expect(untrained(await gate(0, "--weight style=0.1")).severity).toBe("warning");
 });
 
+test("dropping a column does not excuse the weights of the others", async () => {
+  write(FILE, parquet(trlGroup("a", { styleWeight: 0.5, extra: ({ right }) => ({ tokens: 40 * right }) })));
+  expect(untrained(await gate(3, "--weight tokens=0")).severity).toBe("error");
+});
+
 test("an extra column that varies where the advantages are all 0 is noticed", async () => {
   const flat = [0, 1].map((tokens) => ({ step: 1, prompt: "a", completion: "c", right: 1, tokens, advantage: 0 }));
   write(FILE, parquet(flat));
   expect(untrained(await json(`score ${FILE} --spec logged`)).advice).toContain("without tokens");
 });
 
-test("two groups with one prompt are no misfit", async () => {
+test.each([
+  ["beside another", trlGroup("b")],
+  ["alone", []],
+])("two groups with one prompt are no misfit, %s", async (_name, rest) => {
   const other = trlGroup("a", { columns: COLUMNS.map(({ style }) => ({ right: 0, style })) });
-  write(FILE, parquet([...trlGroup("a"), ...trlGroup("b"), ...other]));
+  write(FILE, parquet([...trlGroup("a"), ...rest, ...other]));
   expect(codesOf(await gate(0))).not.toContain("untrained_reward");
 });
 

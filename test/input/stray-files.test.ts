@@ -4,7 +4,7 @@ import { codesOf, group } from "../records.js";
 
 useScratchFolder();
 
-const REMEDY = "Leave out what is no log";
+const REMEDY = "Leave out files that are not logs";
 
 beforeEach(() => write("run/log.jsonl", group("t", [1.2], [0.1, 0.2])));
 
@@ -19,7 +19,7 @@ test.each([
   const line = `run/${name} run/log.jsonl --spec logged`;
   const { findings, conclusion } = await json(`score ${line}`);
   expect(findings.find(({ code }) => code === "stray_files").title).toContain(`run/${name}`);
-  expect(conclusion).toContain("may be no logs");
+  expect(conclusion).toContain("may not be logs");
   expect((await cli(`tune ${line}`)).stderr).toMatch(new RegExp(`run/${name}.*${REMEDY}`));
 });
 

@@ -32,7 +32,8 @@ function circularity(evidence: Evidence): string | undefined {
     return `The outcome (${listed(cutFromReward.sort())}) is read from the very number being audited.`;
   if (evidence.measurement.total.of(Sum.OffOutcome) === 0 || origins.every(([, { isEchoed }]) => isEchoed))
     return "The reward is just the outcome on every rollout.";
-  if (cutsPassedShare(evidence)) return "The outcome (all checks passed) is read from the very share being audited.";
+  if (cutsPassedShare(evidence))
+    return "The outcome (all checks passed) comes from the same share of passed checks that the reward pays.";
   return twoConstants(evidence);
 }
 

@@ -11,7 +11,8 @@ export enum Trait {
 
 const HAS_RESULT = Fact.Named | HAS_OUTCOME | Fact.HasLoggedReward | Fact.HasLoggedParts | Fact.ReportState;
 
-export const NAME_ONLY_LOGS = "Leave out what is no log: a pattern like run/* also matches configs and summaries.";
+export const NAME_ONLY_LOGS =
+  "Leave out files that are not logs: a pattern like run/* also matches configs and summaries.";
 
 /** A config or a summary can be read as rollouts, and gives itself away by lacking what the other files have. */
 export function describeStrays(traits: readonly number[], nameOf: (file: number) => string): string | undefined {

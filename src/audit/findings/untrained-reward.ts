@@ -25,15 +25,25 @@ function isInLine(rewards: number[], advantages: number[]): boolean {
   return y.every((value, at) => Math.abs(value - slope * x[at]!) <= tolerance);
 }
 
-/** A group larger than most is several of the trainer's with one prompt, each on a line of its own. */
-function trainersGroups(evidence: Evidence): number[][] {
+/** A trainer's groups that share a prompt are one group here: runs of equal length, whose advantages each sum to 0. */
+function isInLineByRuns(rewards: number[], advantages: number[]): boolean {
+  const runsOf = (length: number): boolean => {
+    for (let from = 0; from < rewards.length; from += length) {
+      const run = advantages.slice(from, from + length);
+      if (Math.abs(mean(run)) > ADVANTAGE_TOLERANCE || !isInLine(rewards.slice(from, from + length), run)) return false;
+    }
+    return true;
+  };
+  for (let length = 2; length < rewards.length; length++)
+    if (rewards.length % length === 0 && runsOf(length)) return true;
+  return isInLine(rewards, advantages);
+}
+
+function groupsWithAdvantages(evidence: Evidence): number[][] {
   const { rows, groups } = evidence.ledger;
-  const all = Array.from({ length: groups.count }, (_, group) => ({
-    size: groups.starts[group + 1]! - groups.starts[group]!,
-    members: [...membersOf(evidence, group)].filter((row) => rows.has(row, Fact.HasLoggedAdvantage)),
-  })).filter(({ members }) => members.length > 1);
-  const usual = Int32Array.from(all, ({ size }) => size).sort()[(all.length - 1) >> 1]!;
-  return all.filter(({ size }) => size <= usual).map(({ members }) => members);
+  return Array.from({ length: groups.count }, (_, group) =>
+    [...membersOf(evidence, group)].filter((row) => rows.has(row, Fact.HasLoggedAdvantage)),
+  ).filter((members) => members.length > 1);
 }
 
 /** Every way to leave out some of the terms but not all, fewest first. */
@@ -46,16 +56,16 @@ function partsOf(terms: readonly TermColumns[]): TermColumns[][] {
 /** TRL logs no weights, and its extra columns look like rewards. Only its advantages show what it paid. */
 export const untrainedReward: Finder = (evidence) => {
   const { ledger, scores, commands } = evidence;
-  const { components, weightedTerms } = scores.spec;
+  const { components } = scores.spec;
   const isAsLogged = components.every(({ type, weight }) => weight === 0 || type === "reward" || type === "rewards");
   if (!(evidence.facts & Fact.HasLoggedAdvantage) || !isAsLogged) return undefined;
   const logged = ledger.rows.numbers("logged advantage");
   const fitsWithout = (dropped: TermColumns[], members: number[]): boolean =>
-    isInLine(
+    isInLineByRuns(
       members.map((row) => dropped.reduce((rest, term) => rest - term.contribution[row]!, scores.reward[row]!)),
       members.map((row) => logged[row]!),
     );
-  const groups = trainersGroups(evidence);
+  const groups = groupsWithAdvantages(evidence);
   const misfits = groups.filter((members) => !fitsWithout([], members));
   if (misfits.length === 0) return undefined;
   const misfitsFirst = [...misfits, ...groups];
@@ -64,8 +74,8 @@ export const untrainedReward: Finder = (evidence) => {
     ?.map(({ name }) => name);
   return {
     code: "untrained_reward",
-    // With weights of the user's own, it may differ on purpose.
-    severity: weightedTerms.size === 0 ? "error" : "warning",
+    // With weights of the user's own, it may differ on purpose. A 0 only drops a column.
+    severity: scores.terms.every(({ weight }) => weight === 0 || weight === 1) ? "error" : "warning",
     title: `This reward does not fit the logged advantages in ${integer(misfits.length)} of ${counted(groups.length, "group")}.`,
     advice: extras
       ? `It fits without ${listed(extras)}: TRL logs extra columns just like rewards. Leave them out with --weight NAME=0.`
