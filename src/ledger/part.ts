@@ -61,6 +61,12 @@ function* claims(next: Int32Array, count: number): Generator<number> {
   }
 }
 
+function growthAfterFirstRange(rows: number, sources: readonly Source[]): number {
+  const growth = 1.25 * sources.filter(({ range }) => range).length;
+  // Very many rows may be one large row group, which says little of the other ranges.
+  return rows < 2 ** 17 ? growth : Math.min(growth, 2 ** 23 / rows);
+}
+
 /** Takes sources in order until none is left. The main thread and every worker run just this. */
 export async function readPart(
   job: Job,
@@ -97,9 +103,7 @@ export async function readPart(
       failure = { unit, problem: error.problem, place: error.place };
       break;
     }
-    // A first range with very many rows is one large row group, which says nothing of the others.
-    if (units.length === 1 && source.range && table.rows < 2 ** 17)
-      table.expect(1.25 * sources.filter(({ range }) => range).length);
+    if (units.length === 1 && source.range) table.expect(growthAfterFirstRange(table.rows, sources));
   }
   return { table, units, notes: reader.notes, scoreNotes: collector.scores.map(({ notes }) => notes), failure };
 }
