@@ -1,5 +1,6 @@
 // Arrays whose order does not matter. Without their names, the checks of a report differ in little but their status.
 import { BagEntry } from "../protocol";
+import { matchingBytes } from "./source";
 import { rewindTo, tape, write } from "./tape";
 
 const MOST_COMPARED = 4;
@@ -27,11 +28,4 @@ export function closeEntry(first: usize, newest: usize): void {
     }
     entry += BagEntry.Size + load<usize>(entry, BagEntry.Length);
   }
-}
-
-// @inline
-function matchingBytes(a: usize, b: usize): usize {
-  const first = i8x16.bitmask(i8x16.eq(v128.load(a), v128.load(b)));
-  const second = i8x16.bitmask(i8x16.eq(v128.load(a, 16), v128.load(b, 16)));
-  return ctz(~(first | (second << 16)));
 }

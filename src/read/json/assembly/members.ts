@@ -2,7 +2,7 @@
 // Records of a log repeat these bytes, so each place remembers what it held last, and a match spares all the rest.
 import { EntryField, Plan, PlanField, Region } from "../protocol";
 import { findEncodedKey } from "./host";
-import { Byte, byteAt, countLines, expect, line, newlineIsSpace, skipSpace } from "./source";
+import { Byte, byteAt, countLines, expect, line, matchingBytes, newlineIsSpace, skipSpace } from "./source";
 import { findClosingQuote, skipPlainText } from "./strings";
 import { findEntry } from "./table";
 import { reserve, write, writeRawText, writeShortText } from "./tape";
@@ -59,10 +59,8 @@ export function lastTextOf(place: usize): usize {
 
 // @inline
 function repeats(start: usize, plan: usize, place: usize): bool {
-  const first = i8x16.bitmask(i8x16.eq(v128.load(start), v128.load(place)));
-  const second = i8x16.bitmask(i8x16.eq(v128.load(start, 16), v128.load(place, 16)));
-  const matched = ctz(~(first | (second << 16)));
-  return matched >= load<i32>(place, Memo.Length) && load<usize>(place, Memo.Context) === contextOf(plan);
+  const matched = matchingBytes(start, place);
+  return matched >= load<usize>(place, Memo.Length) && load<usize>(place, Memo.Context) === contextOf(plan);
 }
 
 /** Everything else that the meaning of the bytes depends on. Never 0, which marks an empty place. */

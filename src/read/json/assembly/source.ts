@@ -97,3 +97,11 @@ export function countCharacters(start: usize, end: usize): i32 {
   }
   return count;
 }
+
+/** For how many bytes, up to 32, two places agree. */
+// @inline
+export function matchingBytes(a: usize, b: usize): usize {
+  const first = i8x16.bitmask(i8x16.eq(v128.load(a), v128.load(b)));
+  const second = i8x16.bitmask(i8x16.eq(v128.load(a, 16), v128.load(b, 16)));
+  return ctz(~(first | (second << 16)));
+}
