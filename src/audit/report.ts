@@ -1,6 +1,5 @@
 import type { OutcomeCandidate } from "../read/records/outcome-candidates.js";
-import type { Cadence } from "../reward/component.js";
-import type { UnscoredReason } from "../reward/scorer.js";
+import type { Cadence, UnscoredReason } from "../reward/component.js";
 import type { ReportState } from "../rollout/checks.js";
 import type { Estimator } from "../run/advantage.js";
 import type { Excerpts, Finding } from "./findings/finding.js";

@@ -1,10 +1,13 @@
 import type { CheckCounts, ReportState } from "../rollout/checks.js";
 import type { JsonObject } from "../rollout/values.js";
 import type { Name } from "./formula/tree.js";
-import type { UnscoredReason } from "./scorer.js";
 
 /** When a component is paid: on every turn, once at the end, or once the whole group is known. */
 export type Cadence = "turn" | "terminal" | "group";
+
+/** Why a rollout has no reward. */
+export const UNSCORED_REASONS = ["no input", "unknown outcome", "not finite"] as const;
+export type UnscoredReason = (typeof UNSCORED_REASONS)[number];
 
 /** Null leaves a side open. */
 type Clip = readonly [low: number | null, high: number | null];

@@ -5,16 +5,12 @@ import { rootsOf, valueAt } from "../rollout/paths.js";
 import type { Rollout } from "../rollout/rollout.js";
 import { isAbsent, isObject, type JsonObject } from "../rollout/values.js";
 import { Account, type Books, Entry } from "./account.js";
-import type { ComponentValue } from "./component.js";
+import type { ComponentValue, UnscoredReason } from "./component.js";
 import { NameWatcher } from "./formula/unknown-names.js";
 
 import { type Progress, ProgressReader } from "./progress.js";
 import type { Registry } from "./registry.js";
-import { divisorOf, inGateOrder, type Spec, type SpecComponent, specUses } from "./spec.js";
-
-/** Why a rollout has no reward. */
-export const UNSCORED_REASONS = ["no input", "unknown outcome", "not finite"] as const;
-export type UnscoredReason = (typeof UNSCORED_REASONS)[number];
+import { divisorOf, formulaNamesOf, inGateOrder, type Spec, type SpecComponent, specUses } from "./spec.js";
 
 // Beyond this, sums of squares overflow. Such a value stands for infinity anyway.
 const LARGEST_REWARD = 1e140;
@@ -69,7 +65,7 @@ export class Scorer {
     this.inputReaders = new Map(this.accounts.map((account) => [account, inputReader(account.spec)]));
     this.hygiene = new HygieneFilter(spec.hygiene);
     this.progressReader = specUses(spec, "potentials") ? new ProgressReader(spec, this.seen) : undefined;
-    this.formulaNames = new NameWatcher(spec, this.seen);
+    this.formulaNames = new NameWatcher(formulaNamesOf(spec), this.seen);
     this.usesDivisor = specUses(spec, "divisor");
     this.unseenTurnPaths = turnPathsOf(spec);
     this.readsTurns = isTurnSpec(spec) || this.progressReader !== undefined;

@@ -66,6 +66,10 @@ export function specUses(spec: Spec, input: DerivedInput): boolean {
   return spec.components.some(({ uses }) => uses.includes(input));
 }
 
+export function formulaNamesOf({ components }: Spec): Name[] {
+  return components.flatMap(({ formulaNames }) => formulaNames);
+}
+
 export function divisorOf(divisors: Divisors | undefined, family: string): number {
   return divisors ? (divisors.byFamily.get(family) ?? divisors.fallback) : FALLBACK_DIVISOR;
 }

@@ -1,8 +1,9 @@
 import type { Payment } from "../reward/account.js";
+import { UNSCORED_REASONS } from "../reward/component.js";
 import { readsConfessions } from "../reward/needs.js";
 import type { Progress } from "../reward/progress.js";
 import type { Registry } from "../reward/registry.js";
-import { isTurnSpec, Scorer, UNSCORED_REASONS } from "../reward/scorer.js";
+import { isTurnSpec, Scorer } from "../reward/scorer.js";
 import type { Spec } from "../reward/spec.js";
 import type { Rollout } from "../rollout/rollout.js";
 import { asTruth, TOLERANCE } from "../rollout/values.js";

@@ -7,6 +7,7 @@ import ast
 import json
 import math
 import random
+import re
 import sys
 import warnings
 
@@ -19,8 +20,10 @@ RECORDS = [
     {"a": -7, "b": 2, "c": 0.1, "flag": False, "kind": "", "info": {"n": 0, "l": [0.5]}},
     {"a": 0, "b": -1, "flag": True, "kind": "\U0001f642", "info": {"n": -3, "l": []}},
 ]
+for record in RECORDS:
+    record.update(none=None, digits="1e3")
 FUNCTIONS = {name: getattr(math, name) for name in ("exp", "log", "sqrt", "tanh")}
-FUNCTIONS.update(math=math, clip=lambda x, low, high: min(max(x, low), high))
+FUNCTIONS.update(math=math, re=re, clip=lambda x, low, high: min(max(x, low), high))
 
 WRITTEN = r"""
 -2 ** 2 ; 2 ** -1 ** 2 ; 2 ** 3 ** 2 ; (-8) ** (1 / 3) ; b ** -1 ; (1 / b) ** 0 ; 1 ** 1e999 ; 2.0 ** 2000
@@ -31,6 +34,12 @@ kind == 'x y' ; kind > "\uffff" ; kind == '\U0001F642' ; 'x' "\x20y" == kind ; r
 kind + 'z' == 'z' ; kind < 1 ; kind == 1 ; -kind ; kind ; kind is None ; a is not None ; len(kind) ; min(kind, 'b') == 'b' ; '''a'b''' == "a'b" ; '1.' < '10'
 len(info["l"]) ; info["l"][-1] ; 1 if info["l"] else 2 ; log(8, 2) ; log(b) ; sqrt(a) ; exp(1000) ; min(1, exp(1000))
 min(1e308 * 10, 5) ; math.exp(-a) ; math.pi ; min(a, float("inf")) ; int(c) ; clip(a, 2, 1) ; max(a, b, 1, -1, 2,)
+"x" in kind ; "x" not in kind ; not "x" in kind ; "" in kind ; "y" in kind == "x y" ; 1 in info["l"] ; "n" in info ; a in (0, 3) ; kind not in ["", "z"] ; a in []
+"AbA".lower().count("a") ; "aaaa".count("aa") ; kind.count("") ; kind.startswith("x") ; kind.endswith(("y", "z")) ; len(" \t a \n".strip()) ; len(kind.strip("xy")) ; len("xx".strip("x")) ; len(digits) ; digits.count("e")
+round(0.5) ; round(1.5) ; round(-2.5) ; round(c) ; round(2.675, 2) ; round(0.125, 2) ; round(0.375, 2) ; round(-0.125, 2) ; round(1250, -2) ; round(a / 7, 3) ; round(1e999) ; round(kind)
+bool(re.search(r"\Ax\s", kind)) ; re.search(r"y\Z", kind) is None ; re.search("(?i)X Y", kind) is not None ; bool(re.search("a$", "a\n")) ; bool(re.search(r"a\Z", "a\n")) ; bool(re.search("(?m)^b$", "a\nb\nc")) ; bool(re.search("^b", "a\nb"))
+bool(re.search("a.b", "a\rb")) ; bool(re.search("a.b", "a\nb")) ; bool(re.search("(?s)a.b", "a\nb")) ; bool(re.search("[]$]", "]")) ; bool(re.search("[^].]", "].")) ; bool(re.search("(?P<w>a)(?P=w)", "aa")) ; bool(re.search("^a{,2}b", "ab")) ; bool(re.search(r"a\.\$", "a.$"))
+none or 2 ; not none ; bool(none) ; none and 1 ; (none and 1) or 3 ; 1 if none else 2 ; (none if flag else 0) or 5 ; none + 1 ; none or none ; 0 or none ; not (none or b) ; none > 1 or 1 ; "x" in (none or "x")
 """
 
 NUMBERS = ["0", "1", "2", "3", "7", "0.5", "0.1", "2.5", "1e-3", "1_0", "True", "False"]
@@ -77,7 +86,29 @@ class RealPowers(ast.NodeTransformer):
         return ast.Call(ast.Name("real_power", ast.Load()), [node.left, node.right], [])
 
 
+class Lenient(list):
+    def __getitem__(self, index):
+        return super().__getitem__(index) if -len(self) <= index < len(self) else None
+
+
+class NoneCannotBeCompared(ast.NodeTransformer):
+    def visit_Compare(self, node):
+        self.generic_visit(node)
+        if isinstance(node.ops[0], (ast.Is, ast.IsNot)):
+            return node
+        left, *others = [ast.Call(ast.Name("present", ast.Load()), [side], []) for side in (node.left, *node.comparators)]
+        return ast.Compare(left, node.ops, others)
+
+
+def present(operand):
+    if operand is None:
+        raise TypeError("None")
+    return operand
+
+
 def value(tree, record):
+    """What a record lacks is None."""
+    record = {"c": None, "present": present, **record, "info": {**record["info"], "l": Lenient(record["info"]["l"])}}
     try:
         result = eval(compile(tree, "formula", "eval"), {**FUNCTIONS, **record, "real_power": real_power})
         return float(result) if math.isfinite(result) else None
@@ -86,7 +117,7 @@ def value(tree, record):
 
 
 def line(text):
-    tree = ast.fix_missing_locations(RealPowers().visit(ast.parse(text, mode="eval")))
+    tree = ast.fix_missing_locations(NoneCannotBeCompared().visit(RealPowers().visit(ast.parse(text, mode="eval"))))
     return json.dumps([text, [value(tree, record) for record in RECORDS]])
 
 

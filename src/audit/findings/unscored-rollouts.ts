@@ -1,4 +1,4 @@
-import type { UnscoredReason } from "../../reward/scorer.js";
+import type { UnscoredReason } from "../../reward/component.js";
 import { countsOf } from "../../rollout/collections.js";
 import { counted, integer, listed } from "../../rollout/wording.js";
 import { Worst } from "../measure/worst.js";

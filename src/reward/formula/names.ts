@@ -68,6 +68,9 @@ const FIELDS: ReadonlyMap<string, Meaning["convert"]> = new Map([
   ["task", asLogged],
   ["response", asLogged],
   ["answer", asLogged],
+  ["transcript", asLogged],
+  ["commands", asLogged],
+  ["observations", asLogged],
 ]);
 
 export const KNOWN_WORDS: readonly string[] = [...OWN_NAMES.keys(), ...FIELDS.keys()];
@@ -89,7 +92,8 @@ export function meaningOf({ path, isWord }: Name): Meaning {
   return {
     reads: [path, `rewards.${path}`, `metrics.${path}`],
     find({ record }) {
-      const found = first(record);
+      const defined = ownValue(record.defined, path);
+      const found = defined === undefined ? first(record) : defined;
       return found === undefined ? second(record) : found;
     },
     convert: FIELDS.get(path) ?? asQuantity,

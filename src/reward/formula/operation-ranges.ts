@@ -81,4 +81,11 @@ export const OPERATION_RANGES: Readonly<Record<OperationName, (a: Range, b: Rang
   int: (a) => rising(a, Math.trunc),
   bool: (a) => truthRange(truthOf(a)),
   len: () => NOT_NEGATIVE,
+  round: (a, digits) => (digits.low < 0 ? UNBOUNDED : { low: Math.floor(a.low), high: Math.ceil(a.high) }),
+  count: () => NOT_NEGATIVE,
+  lower: () => UNBOUNDED,
+  trim: () => UNBOUNDED,
+  strip: () => UNBOUNDED,
+  startswith: () => UNIT_RANGE,
+  endswith: () => UNIT_RANGE,
 };

@@ -1,7 +1,7 @@
 import { asNumber } from "../../rollout/values.js";
-import type { Comparator } from "./tree.js";
+import { includes, TEXT_OPERATIONS } from "./text-operations.js";
 
-/** A list or map from a record has only a length and a truth. */
+/** A list or map from a record has only a length, a truth and members. */
 export type Value = number | string | object;
 
 /** Gives NaN where Python raises an error or makes a complex number. */
@@ -60,6 +60,25 @@ function equality(a: Value, b: Value): number {
   return Number(typeof a === typeof b ? a === b : asNumber(a) === asNumber(b));
 }
 
+function holds(whole: Value, part: Value): number {
+  if (typeof whole !== "object") return includes(whole, part);
+  if (typeof part === "object") return FAILS;
+  const members: unknown[] = Array.isArray(whole) ? whole : Object.keys(whole);
+  return Number(members.some((member) => equality(member as Value, part) === 1));
+}
+
+function halfToEven(value: number): number {
+  return Math.abs(value % 1) === 0.5 ? 2 * Math.round(value / 2) : Math.round(value);
+}
+
+/** By the exact binary value, as in Python: 2.675 goes down, and only a true tie such as 0.125 goes to even. */
+function round(value: number, digits: number): number {
+  if (!Number.isInteger(digits)) return FAILS;
+  if (digits <= 0) return finite(halfToEven(value / 10 ** -digits) * 10 ** -digits);
+  const isTie = Math.abs((value * 2 ** digits) % 1) === 0.5;
+  return isTie ? halfToEven(value * 10 ** digits) / 10 ** digits : Number(value.toFixed(Math.min(digits, 100)));
+}
+
 function byOrder(choose: (sign: number, a: Value, b: Value) => Value): Apply {
   return (a, b) => {
     const sign = order(a, b);
@@ -102,16 +121,22 @@ export const OPERATIONS = {
   int: (a) => finite(Math.trunc(typeof a === "object" ? FAILS : (asNumber(a) ?? FAILS))),
   bool: (a) => Number(isTrue(a)),
   len: lengthOf,
+  round: ofNumbers(round),
+  ...TEXT_OPERATIONS,
 } as const satisfies Record<string, Apply>;
 
 export type OperationName = keyof typeof OPERATIONS;
 
 /** A comparison gives 1 or 0. */
-export const COMPARISONS: Readonly<Record<Comparator, Apply>> = {
+export const COMPARISONS = {
   "<": byOrder((sign) => Number(sign < 0)),
   "<=": byOrder((sign) => Number(sign <= 0)),
   ">": byOrder((sign) => Number(sign > 0)),
   ">=": byOrder((sign) => Number(sign >= 0)),
   "==": equality,
   "!=": (a, b) => 1 - equality(a, b),
-};
+  in: (a, b) => holds(b, a),
+  "not in": (a, b) => 1 - holds(b, a),
+} as const satisfies Record<string, Apply>;
+
+export type Comparator = keyof typeof COMPARISONS;

@@ -1,11 +1,12 @@
+import { messageOf } from "../../rollout/errors.js";
 import { numberLiteral, stringLiteral } from "../../rollout/python-literals.js";
 import { nearest, quoted } from "../../rollout/wording.js";
-import { apply, FUNCTIONS, functionName, moduleConstant } from "./functions.js";
-import { COMPARISONS, OPERATIONS, type OperationName } from "./operations.js";
-import { childrenOf, FormulaText, type Node } from "./source.js";
-import type { Comparator, Tree } from "./tree.js";
+import { apply, FUNCTIONS, functionName, isInModule, METHODS, moduleConstant, type Signature } from "./functions.js";
+import { COMPARISONS, type Comparator, OPERATIONS, type OperationName } from "./operations.js";
+import { pythonPattern } from "./python-pattern.js";
+import { childrenOf, DEEPEST, FormulaText, type Node, TOO_DEEP } from "./source.js";
+import type { Tree } from "./tree.js";
 
-const DEEPEST = 200;
 const LONGEST_PATH = 10;
 const TEST_WORDS = new Set(["and", "or", "not", "is", "in", "CompareOp"]);
 
@@ -20,6 +21,10 @@ export function treeOf(source: FormulaText, node: Node): Tree {
 
 function isTest(node: Node): boolean {
   return /^(Binary|Unary)Expression$/.test(node.name) && childrenOf(node).some(({ name }) => TEST_WORDS.has(name));
+}
+
+function isList({ name }: Node): boolean {
+  return name === "TupleExpression" || name === "ArrayExpression";
 }
 
 /** The operands and words of a test, in written order. */
@@ -50,7 +55,7 @@ class TreeBuilder {
   }
 
   private nested(node: Node, build: () => Tree): Tree {
-    if (++this.depth > DEEPEST) this.source.refuse(node, `it is nested over ${DEEPEST} deep. Simplify it.`);
+    if (++this.depth > DEEPEST) this.source.refuse(node, TOO_DEEP);
     const tree = build();
     this.depth--;
     return tree;
@@ -118,34 +123,80 @@ class TreeBuilder {
   private noneTest([subject, ...rest]: Node[]): Tree | undefined {
     const words = rest.map((node) => this.source.textOf(node)).join(" ");
     if (!/^(is|is not|==|!=) None$/.test(words)) return undefined;
-    const name = this.build(subject!);
-    if (name.kind !== "name") return this.source.refuse(subject!, "only a name can be None. Test the name itself.");
-    const test: Tree = { kind: "is None", operands: [name] };
+    const tested = this.build(subject!);
+    if (tested.kind !== "name" && tested.kind !== "search")
+      return this.source.refuse(subject!, "only a name can be None. Test the name itself.");
+    const test: Tree = tested.kind === "name" ? { kind: "is None", operands: [tested] } : apply("not", tested);
     return /not|!/.test(words) ? apply("not", test) : test;
   }
 
   private chain(nodes: Node[]): Tree {
     const comparisons: Comparator[] = [];
-    const operands: Tree[] = [];
-    for (const node of nodes) {
-      const text = this.source.textOf(node);
-      if (!TEST_WORDS.has(node.name)) operands.push(this.build(node));
-      else if (Object.hasOwn(COMPARISONS, text)) comparisons.push(text as Comparator);
-      else this.source.refuse(node, `"${text}" cannot stand here. Compare with < <= > >= == or !=.`);
+    const operands: Node[] = [];
+    for (const [at, node] of nodes.entries()) {
+      const text = node.name === "not" && nodes[at + 1]?.name === "in" ? "not in" : this.source.textOf(node);
+      if (!TEST_WORDS.has(node.name)) operands.push(node);
+      else if (!Object.hasOwn(COMPARISONS, text))
+        this.source.refuse(node, `"${text}" cannot stand here. Compare with < <= > >= == != in or not in.`);
+      else if (nodes[at - 1]?.name !== "not") comparisons.push(text as Comparator);
     }
-    return { kind: "compare", comparisons, operands };
+    const [left, right] = operands as [Node, Node];
+    if (comparisons.length > 1 || !comparisons[0]!.endsWith("in") || !isList(right))
+      return { kind: "compare", comparisons, operands: operands.map((operand) => this.build(operand)) };
+    const member = this.build(left);
+    const test = this.anyOf(right, (item) => ({ kind: "compare", comparisons: ["=="], operands: [member, item] }));
+    return comparisons[0] === "in" ? test : apply("not", test);
+  }
+
+  /** A list that is written out stands for a test of each of its items. */
+  private anyOf(list: Node, test: (item: Tree) => Tree): Tree {
+    const tests = childrenOf(list).map((item) => test(this.build(item)));
+    return tests.length === 0 ? { kind: "constant", value: 0 } : { kind: "or", operands: tests };
   }
 
   private call(callee: Node, args: Node[]): Tree {
     const written = this.source.textOf(callee);
+    if (written === "re.search") return this.search(callee, args);
+    if (callee.name === "MemberExpression" && !isInModule(written)) return this.method(callee, args);
     const name = functionName(written);
     const signature = FUNCTIONS.get(name);
-    if (!signature)
-      return this.source.refuse(callee, `there is no function ${quoted(written)}. ${nearest(name, FUNCTIONS.keys())}`);
-    const hasKeyword = args.some((arg) => arg.name === "AssignOp");
-    if (hasKeyword || args.length < signature.fewest || args.length > signature.most)
-      this.source.refuse(callee, `these arguments do not fit. Write ${name}(${signature.usage}).`);
+    if (!signature) {
+      const advice = nearest(name, [...FUNCTIONS.keys(), "re.search"]);
+      return this.source.refuse(callee, `there is no function ${quoted(written)}. ${advice}`);
+    }
+    this.checkArguments(callee, name, signature, args);
     return signature.build(...args.map((arg) => this.build(arg)));
+  }
+
+  private method(callee: Node, args: Node[]): Tree {
+    const [owner, property] = childrenOf(callee) as [Node, Node];
+    const name = this.source.textOf(property);
+    const signature = METHODS.get(name);
+    if (!signature)
+      return this.source.refuse(property, `text has no method ${quoted(name)}. ${nearest(name, METHODS.keys())}`);
+    this.checkArguments(property, name, signature, args);
+    const text = this.build(owner);
+    if (name.endsWith("swith") && isList(args[0]!)) return this.anyOf(args[0]!, (item) => signature.build(text, item));
+    return signature.build(text, ...args.map((arg) => this.build(arg)));
+  }
+
+  private checkArguments(callee: Node, name: string, { fewest, most, usage }: Signature, args: Node[]): void {
+    if (args.some((arg) => arg.name === "AssignOp") || args.length < fewest || args.length > most)
+      this.source.refuse(callee, `these arguments do not fit. Write ${name}(${usage}).`);
+  }
+
+  private search(callee: Node, args: Node[]): Tree {
+    const [written, text] = args.length === 2 ? args.map((arg) => this.build(arg)) : [];
+    if (written?.kind !== "constant" || typeof written.value !== "string" || !text)
+      return this.source.refuse(
+        callee,
+        'write re.search(r"PATTERN", TEXT), with any flags in the pattern, as in (?i).',
+      );
+    try {
+      return { kind: "search", pattern: pythonPattern(written.value), operands: [text] };
+    } catch (error) {
+      return this.source.refuse(args[0]!, `this pattern cannot be read: ${messageOf(error).split(": ").at(-1)}.`);
+    }
   }
 
   private name(node: Node): Tree {

@@ -2,7 +2,8 @@ import { isDeepStrictEqual } from "node:util";
 import { type Range, UNIT_RANGE } from "../component.js";
 import { clippedTo, hull, point, scaled, UNBOUNDED } from "../range.js";
 import { NOT_NEGATIVE, OPERATION_RANGES, product, truthOf, truthRange } from "./operation-ranges.js";
-import { type Comparator, isWord, type Name, namesIn, type Tree } from "./tree.js";
+import type { Comparator } from "./operations.js";
+import { isWord, type Name, namesIn, type Tree } from "./tree.js";
 
 /** What is known of names at one place in a formula. A name that is not listed can be anything. */
 type Known = ReadonlyMap<string, Range>;
@@ -30,6 +31,7 @@ function rawRange(tree: Tree, known: Known): Range {
     case "name":
       return known.get(keyOf(tree)) ?? UNBOUNDED;
     case "is None":
+    case "search":
       return UNIT_RANGE;
     case "apply": {
       const [first, second] = tree.operands as [Tree, Tree?];
@@ -76,6 +78,7 @@ function comparedRange(operand: Tree, known: Known): Range {
 
 /** Undefined if it can go either way. */
 function decide(comparison: Comparator, a: Range, b: Range): boolean | undefined {
+  if (comparison.endsWith("in")) return undefined;
   if (comparison === ">") return decide("<", b, a);
   if (comparison === ">=") return decide("<=", b, a);
   if (comparison === "<") return a.high < b.low ? true : a.low >= b.high ? false : undefined;
@@ -97,7 +100,7 @@ function narrowed(known: Known, test: Tree, isMet: boolean): Known {
     result.set(keyOf(name), clippedTo(rangeOf(name, result), isBelow ? [-Infinity, high] : [low, Infinity]));
   };
   for (const [index, comparison] of test.comparisons.entries()) {
-    if (comparison === "==" || comparison === "!=") continue;
+    if (!/^[<>]/.test(comparison)) continue;
     const isLeftBelow = comparison.startsWith("<") === isMet;
     limit(test.operands[index]!, test.operands[index + 1]!, isLeftBelow);
     limit(test.operands[index + 1]!, test.operands[index]!, !isLeftBelow);

@@ -5,6 +5,9 @@ import { integer } from "../../rollout/wording.js";
 export type Node = ReturnType<typeof parser.parse>["topNode"];
 
 const LONGEST = 4000;
+export const DEEPEST = 200;
+export const TOO_DEEP = `it is nested or chained over ${DEEPEST} deep. Group a long chain in parentheses, or simplify it.`;
+const OPERATOR = /\b(?:and|or)\b|[-+*/%<>=]+/g;
 const SHOWN_AROUND = 24;
 const PUNCTUATION = new Set(["(", ")", "[", "]", ",", ".", "Comment"]);
 // Lezer takes the point of `1.` for the start of an attribute.
@@ -53,6 +56,8 @@ export class FormulaText {
   }
 
   private refuseSyntax(offset: number): never {
+    // Lezer gives up on a very long chain, and marks the place as it would a mistake.
+    if ((this.text.slice(0, offset).match(OPERATOR)?.length ?? 0) > DEEPEST) this.refuseAt(offset, TOO_DEEP);
     const end = this.text.trimEnd().length;
     const [, advice = "Write a Python expression."] = FOREIGN.find(([pattern]) => pattern.test(this.text)) ?? [];
     const at = Math.min(offset + Math.max(0, this.text.slice(offset).search(/\S/)), end);

@@ -1,21 +1,16 @@
 import { didYouMean, quoted } from "../../rollout/wording.js";
-import type { Spec } from "../spec.js";
 import { type Inputs, KNOWN_WORDS, type Meaning, meaningOf } from "./names.js";
 import type { Name } from "./tree.js";
 
-function namesOf({ components }: Spec): Name[] {
-  return components.flatMap(({ formulaNames }) => formulaNames);
-}
-
 const seenName = ({ path, isWord }: Name): string => `formula ${isWord ? "word" : "path"} ${path}`;
 
-/** Notes which of the names in a spec's formulas some record has, whether or not their branch is taken. */
+/** Notes which of the names of some formulas some record has, whether or not their branch is taken. */
 export class NameWatcher {
   private readonly unseen: Map<string, Meaning>;
   private readonly seen: Set<string>;
 
-  constructor(spec: Spec, seen: Set<string>) {
-    this.unseen = new Map(namesOf(spec).map((name) => [seenName(name), meaningOf(name)]));
+  constructor(names: readonly Name[], seen: Set<string>) {
+    this.unseen = new Map(names.map((name) => [seenName(name), meaningOf(name)]));
     this.seen = seen;
   }
 
@@ -30,12 +25,17 @@ export class NameWatcher {
 }
 
 /** The complaint about the first name that no record has, if there is one. `found` are the paths that they do have. */
-export function unknownNameProblem(spec: Spec, seen: ReadonlySet<string>, found: Iterable<string>): string | undefined {
-  const name = namesOf(spec).find((own) => !seen.has(seenName(own)));
+export function unknownNameProblem(
+  names: readonly Name[],
+  seen: ReadonlySet<string>,
+  found: Iterable<string>,
+  reader = "the formula",
+): string | undefined {
+  const name = names.find((own) => !seen.has(seenName(own)));
   if (!name) return undefined;
   const { path } = name;
   const paths = [...found];
-  const problem = `no record has ${quoted(path)}, which the formula reads.`;
+  const problem = `no record has ${quoted(path)}, which ${reader} reads.`;
   if (meaningOf(name).uses === "checks") {
     const field = paths.includes(path) ? ` For the field of that name, write record.${path}.` : "";
     return `${problem} It counts checks, so it needs a valid ctrf or checks.${field}`;
