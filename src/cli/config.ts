@@ -12,7 +12,11 @@ import { isAbsent, isObject, type JsonObject } from "../rollout/values.js";
 
 const scalar = z.union([z.string(), z.number()], { error: "text or a number" });
 const oneOrMany = (item: z.ZodMiniType, error: string): z.ZodMiniType => z.union([item, z.array(item)], { error });
-const limits = z.strictObject(Object.fromEntries(Object.keys(METRICS).map((metric) => [metric, z.optional(scalar)])));
+// Any other key may be a defined value. The gate checks that.
+const limits = z.catchall(
+  z.object(Object.fromEntries(Object.keys(METRICS).map((metric) => [metric, z.optional(scalar)]))),
+  scalar,
+);
 
 const SPECIAL: Partial<Record<FlagName, z.ZodMiniType>> = {
   spec: oneOrMany(z.union([z.string(), specSchema]), "a name, a path or a spec"),

@@ -41,6 +41,7 @@ export class Invocation {
     return {
       ...Object.fromEntries(given),
       inputs: this.args,
+      ...(flags["no-behaviours"] && { behaviours: false }),
       divisors: general[0],
       outputs: [
         ...(flags.out === undefined ? [] : [flags.out]),

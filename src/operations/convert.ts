@@ -10,6 +10,7 @@ import { discover } from "../read/sources/discover.js";
 import { fingerprintOf } from "../read/sources/fingerprints.js";
 import type { Source } from "../read/sources/source.js";
 import { needsOf } from "../reward/needs.js";
+import { pathsAsked } from "../reward/questions.js";
 import type { Spec } from "../reward/spec.js";
 import { AuditError, requireCount } from "../rollout/errors.js";
 import { HygieneFilter } from "../rollout/hygiene.js";
@@ -49,10 +50,15 @@ const NAMED_FIELDS = ["task", "group", "prompt", "error", "run", "id"];
 function keptPaths(
   { keep = [] }: ConvertOptions,
   spec: Spec,
-  { needs, fields }: ReadSettings,
+  { needs, fields, questions }: ReadSettings,
   added: string[],
 ): string[] {
-  const hidden = [...added, ...fields.filter(([name]) => NAMED_FIELDS.includes(name)).map(([, path]) => path)];
+  const asked = questions ? pathsAsked(questions) : [];
+  const hidden = [
+    ...added,
+    ...asked,
+    ...fields.filter(([name]) => NAMED_FIELDS.includes(name)).map(([, path]) => path),
+  ];
   return [...keep, ...needsOf(spec).paths, ...needs.paths.filter((path) => !hidden.includes(path))];
 }
 
@@ -94,7 +100,11 @@ async function convertSources(
   const added = sample ? SAMPLE_PATHS : [];
   const paths = [...(options.keep ?? []), ...added];
   const settings = await readSettings(options, rewards, { paths, checkNames: true, everything: true });
-  const compactor = new Compactor(keptPaths(options, spec, settings, added), new HygieneFilter(spec.hygiene));
+  const compactor = new Compactor(
+    keptPaths(options, spec, settings, added),
+    new HygieneFilter(spec.hygiene),
+    settings.questions !== undefined,
+  );
   const sources = await orderedSources(found, settings);
   // What is written cannot be taken back, so the labels are tried first.
   if (settings.labels) {

@@ -63,6 +63,8 @@ export const FLAGS = {
     runs: choice("WHAT", "what a run is, where the records do not say", RUN_KINDS),
     last: number("N", "only the last N steps of each run"),
     steps: text("A..B", "only these steps, both ends included; either may be left out"),
+    define: map("NAME=EXPR", "watch the value of a Python expression, without paying it (repeatable)", String),
+    where: text("EXPR", "only the rollouts for which this Python expression holds"),
     "input-format": choice("NAME", "in place of recognising it", FORMAT_NAMES),
     root: path("DIR", "the folder that ctrf paths may not leave (default: the log's)"),
     "skip-malformed": toggle("count lines that do not parse, and go on"),
@@ -94,7 +96,8 @@ export const FLAGS = {
   turns: number("N", "the most turns that a rollout can have"),
   keep: list("PATH", "keep this field whole, however long (repeatable)"),
   sample: number("N", "write N whole groups chosen at random, with their prompts and replies"),
-  seed: number("K", "choose another --sample (default: 0)"),
+  "sample-rollouts": number("N", "write N rollouts to label, half of them logged passes, spread over tasks and steps"),
+  seed: number("K", "choose another sample (default: 0)"),
   "allow-empty": toggle("no rollouts is no error, as for one shard of many"),
   quantile: number("Q", "of the number of checks run (default: 0.9)"),
   "min-failures": rule("N", "to double a divisor, at least this many failures", RULES.minFailures),
@@ -107,6 +110,7 @@ export const FLAGS = {
   by: text("KEY", "add a breakdown by run, task, family, step, or any field or path"),
   verbose: asOption(null, toggle("show everything that the table leaves out")),
   "show-text": toggle("put excerpts of prompts and replies in the report"),
+  "no-behaviours": asOption(null, toggle("do not look for behaviours in the text")),
   out: asOption(null, path("FILE", "the file to write")),
   report: asOption(
     null,
@@ -142,7 +146,7 @@ export const OPTION_OF: ReadonlyMap<FlagName, string> = new Map(
 );
 
 const WITHOUT_FLAG =
-  "inputs outputs stdin onProgress onWarning spec specs formula formulas divisorsBySpec byTask defaultLimits wholeText rules".split(
+  "inputs outputs stdin onProgress onWarning spec specs formula formulas divisorsBySpec byTask behaviours defaultLimits wholeText rules".split(
     " ",
   );
 const LISTS = ["inputs", "outputs", "plugins", "hygieneTags", "keep", "allow", "failOn"];

@@ -23,6 +23,10 @@ export interface InputOptions extends StreamOptions {
   readonly last?: number | undefined;
   /** Only these steps, as `A..B`. Either end may be left out. */
   readonly steps?: string | undefined;
+  /** Name to Python expression: values that are watched and not paid. Each may use those before it. */
+  readonly define?: Readonly<Record<string, string>> | undefined;
+  /** Only the rollouts for which this Python expression holds. */
+  readonly where?: string | undefined;
   readonly inputFormat?: string | undefined;
   /** The folder that `ctrf` paths may not leave. */
   readonly root?: string | undefined;

@@ -11,12 +11,14 @@ import { narrowedToSteps } from "../read/sources/narrow.js";
 import type { Source } from "../read/sources/source.js";
 import { markUnfinished } from "../read/sources/unfinished.js";
 import { needsOf } from "../reward/needs.js";
+import { pathsAsked } from "../reward/questions.js";
 import { loadRegistry, type Registry } from "../reward/registry.js";
 import type { Spec } from "../reward/spec.js";
 import { AuditError } from "../rollout/errors.js";
 import { type Needs, ROLLOUT_FIELDS } from "../rollout/rollout.js";
 import { nearest } from "../rollout/wording.js";
 import type { InputOptions, SpecOptions } from "./options.js";
+import { questionsOf } from "./questions.js";
 
 export interface Rewards {
   readonly specs: Spec[];
@@ -69,7 +71,9 @@ export async function readSettings(
   if (root !== undefined && !existsSync(root))
     throw new AuditError("--root names no folder. Check the path.", { file: root });
   const ofSpecs = specs.map(needsOf);
-  const readPaths = [...ofSpecs.flatMap(({ paths }) => paths), ...(extra.paths ?? [])];
+  const questions = await questionsOf(options, specs[0]!);
+  const asked = questions ? pathsAsked(questions) : [];
+  const readPaths = [...ofSpecs.flatMap(({ paths }) => paths), ...asked, ...(extra.paths ?? [])];
   const fields = checkedFields(options, readPaths);
   const success = options.success ?? options.fields?.success;
   const outcomePath = success === undefined ? undefined : parseSuccessRule(success).path;
@@ -82,6 +86,7 @@ export async function readSettings(
   return {
     needs,
     runs,
+    questions,
     steps: stepWindow(options.steps, options.last),
     labels: labels === undefined ? undefined : await (await import("../read/labels/load.js")).loadLabels(labels, needs),
     fields: fields.filter(([name]) => name !== "success"),

@@ -45,7 +45,8 @@ export async function readRuns(
   const { threads } = input;
   if (threads !== undefined && !(Number.isInteger(threads) && threads >= 1 && threads <= 256))
     throw new AuditError("--threads must be a whole number from 1 to 256.");
-  const { ignoresScores, sources: known, ...detail } = options;
+  const { ignoresScores, sources: known, ...asked } = options;
+  const detail = { ...asked, defined: Object.keys(input.define ?? {}).length > 0 };
   // Finding the last steps takes a pass of its own, and fitting labels may.
   if ((input.last !== undefined || input.labels !== undefined) && !known)
     return withRereadableSources(input, (sources) => readRuns(input, wanted, { ...options, sources }));

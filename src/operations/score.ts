@@ -5,6 +5,7 @@ import { AuditError } from "../rollout/errors.js";
 import type { Detail } from "../run/rollout-columns.js";
 import type { Run } from "../run/run.js";
 import type { AuditOptions } from "./options.js";
+import { definitionAt } from "./questions.js";
 import { reportOf } from "./run.js";
 import { type TextOptions, withRuns } from "./show-text.js";
 import { verifyField } from "./verify.js";
@@ -21,7 +22,8 @@ async function audited(options: ScoreOptions, detail: Detail): Promise<{ run: Ru
   if (by !== undefined && (typeof by !== "string" || by === ""))
     throw new AuditError("--by needs a name: run, task, family, step, or a field or path of the records.");
   if (options.byTask && by !== "task") throw new AuditError("byTask and by name two breakdowns. Keep one.");
-  const field = by === undefined || hasOwnColumn(by) ? undefined : by;
+  const defined = definitionAt(by, options);
+  const field = by === undefined || hasOwnColumn(by) ? undefined : defined ? `defined.${defined}` : by;
   return withRuns(options, [options], { ...detail, field }, async ([run], withText) => {
     if (field !== undefined) verifyField(run, field, options);
     return { run, report: await withText(await reportOf(run, options, by)) };

@@ -33,11 +33,18 @@ export function settleReading(options: InputOptions, settings: ReadSettings, not
       `${placeName(example)}: the last line has no line end, so its last value may be cut short. It was read as it stands; if the file is whole, end it with a newline.`,
     );
   }
-  if (records === 0 && settings.steps && (notes.files.size > 0 || notes.leftOut.length === 0))
+  if (
+    records === 0 &&
+    settings.steps &&
+    options.where === undefined &&
+    (notes.files.size > 0 || notes.leftOut.length === 0)
+  )
     refuseEmptyWindow(options, notes);
   if (notes.stepless > 0) onWarning(`${counted(notes.stepless, "rollout")} without a step left out.`);
-  notes.isNarrowed = settings.steps !== undefined;
-  if (notes.isNarrowed) notes.remarks.add(windowRemark(options, notes));
+  notes.isNarrowed = settings.steps !== undefined || options.where !== undefined;
+  if (settings.steps) notes.remarks.add(windowRemark(options, notes));
+  if (options.where !== undefined) notes.remarks.add(`only where ${options.where}`);
+  for (const [name, expression] of Object.entries(options.define ?? {})) notes.remarks.add(`${name} = ${expression}`);
   for (const remark of settings.labels?.remarks ?? []) notes.remarks.add(remark);
   if (settings.labels && records > 0) notes.labels = countMatches(settings.labels);
 }

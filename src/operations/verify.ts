@@ -7,11 +7,12 @@ import type { ReadSettings } from "../read/settings.js";
 import { unknownNameProblem } from "../reward/formula/unknown-names.js";
 import { contractsOf, fieldsWanted } from "../reward/needs.js";
 import { SEEN_POTENTIAL, seenGlob } from "../reward/progress.js";
+import { namesAsked } from "../reward/questions.js";
 import { turnPathsOf } from "../reward/scorer.js";
-import { specUses } from "../reward/spec.js";
+import { formulaNamesOf, specUses } from "../reward/spec.js";
 import { AuditError, placeName } from "../rollout/errors.js";
 import { ROLLOUT_FIELDS } from "../rollout/rollout.js";
-import { counted, didYouMean, listed, nearest } from "../rollout/wording.js";
+import { counted, didYouMean, listed, nearest, quoted } from "../rollout/wording.js";
 import type { Run } from "../run/run.js";
 import type { InputOptions } from "./options.js";
 import { settleReading } from "./settle.js";
@@ -43,9 +44,21 @@ export function warnOfStrays({ onWarning }: InputOptions, strays: string | undef
   if (strays !== undefined) onWarning?.(`${strays} ${NAME_ONLY_LOGS}`);
 }
 
+function verifyQuestions(options: InputOptions, { questions }: ReadSettings, notes: ReadNotes, records: number): void {
+  // Without a record there is another complaint to make.
+  if (!questions || notes.foundPaths.size === 0) return;
+  const found = [...notes.foundPaths, ...questions.definitions.map(({ name }) => name)];
+  const reader = [questions.definitions.length > 0 && "--define", questions.where && "--where"].filter(Boolean);
+  const unknownName = unknownNameProblem(namesAsked(questions), notes.seenPaths, found, reader.join(" or "));
+  if (unknownName) throw notInRecords(`${unknownName} `, notes, options);
+  if (records === 0 && questions.where)
+    throw new AuditError(`--where ${quoted(options.where)} holds for no rollout. Widen it.`, inputPlace(options));
+}
+
 /** Refuses an input without rollouts and a path that no record has, and warns of lines left out. */
 export function verifyReading(options: InputOptions, settings: ReadSettings, notes: ReadNotes, records: number): void {
   settleReading(options, settings, notes, records);
+  verifyQuestions(options, settings, notes, records);
   const [first] = notes.leftOut;
   if (records === 0) {
     const causes = [
@@ -56,7 +69,8 @@ export function verifyReading(options: InputOptions, settings: ReadSettings, not
     const why = causes.length === 0 ? "" : ` (${causes.join(", ")}${first ? `; ${first.file}: ${first.reason}` : ""})`;
     throw new AuditError(`no rollouts${why}. Give the log itself, or a folder that holds it.`, inputPlace(options));
   }
-  const outcomePath = settings.success === undefined ? undefined : parseSuccessRule(settings.success).path;
+  const outcomePath =
+    settings.success === undefined || settings.questions?.outcome ? undefined : parseSuccessRule(settings.success).path;
   const paths = [...settings.fields.map(([name, path]) => [`--field ${name}`, path]), ["--success", outcomePath]];
   for (const [flag, path] of paths) {
     if (path === undefined || notes.seenPaths.has(path)) continue;
@@ -109,7 +123,7 @@ function verifySpecInputs(run: Run, options: InputOptions): void {
   const refuse = (problem: string, remedy: string): never => {
     throw notInRecords(`${problem} ${remedy} `, run.notes, options);
   };
-  const unknownName = unknownNameProblem(spec, seen, run.notes.foundPaths);
+  const unknownName = unknownNameProblem(formulaNamesOf(spec), seen, run.notes.foundPaths);
   if (unknownName) throw notInRecords(`${unknownName} `, run.notes, options);
   for (const { name, checks, place } of contractsOf(spec).flat()) {
     const glob = checks.find(

@@ -1,3 +1,4 @@
+import type { Questions } from "../reward/questions.js";
 import type { Needs } from "../rollout/rollout.js";
 import type { LabelTable } from "./labels/label-table.js";
 import type { StepWindow } from "./records/step-window.js";
@@ -17,6 +18,7 @@ export interface ReadSettings {
   /** What a run is, where the records do not say. */
   readonly runs: (typeof RUN_KINDS)[number] | undefined;
   readonly steps: StepWindow | undefined;
+  readonly questions: Questions | undefined;
   readonly inputFormat: string | undefined;
   readonly root: string | undefined;
   readonly skipMalformed: boolean;
@@ -28,5 +30,13 @@ export interface ReadSettings {
 export function forKeysOnly(settings: ReadSettings): ReadSettings {
   const paths = settings.success === undefined ? [] : [parseSuccessRule(settings.success).path ?? "success"];
   const needs = { paths, checkNames: false, everything: false };
-  return { ...settings, needs, steps: undefined, labels: undefined, families: undefined };
+  return {
+    ...settings,
+    needs,
+    steps: undefined,
+    questions: undefined,
+    success: settings.questions?.outcome ? undefined : settings.success,
+    labels: undefined,
+    families: undefined,
+  };
 }

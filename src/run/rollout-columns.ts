@@ -1,3 +1,4 @@
+import { definedNumbers } from "../reward/questions.js";
 import { CHECK_STATUSES, type CheckReport, checkName, REPORT_STATES, statusOf } from "../rollout/checks.js";
 import { fieldNamer } from "../rollout/field-names.js";
 import { type Hygiene, HygieneFilter } from "../rollout/hygiene.js";
@@ -14,6 +15,7 @@ export interface Detail {
   /** Each check's name and status. */
   readonly checks?: boolean;
   readonly length?: boolean;
+  readonly defined?: boolean;
   /** The start of each prompt that is a task. It is log text. */
   readonly prompts?: boolean;
   /** A path whose value names each rollout, for a breakdown. */
@@ -77,6 +79,10 @@ export function rolloutColumns(detail: Detail, hygiene: Hygiene) {
     }),
     loggedMetrics: listColumn(({ record }: Rollout) => finiteParts(record.metrics), LOGGED_PART, {
       reads: ["metrics"],
+    }),
+    /** The values of `--define` that are numbers. */
+    defined: listColumn(({ record }: Rollout) => definedNumbers(record), LOGGED_PART, {
+      isKept: Boolean(detail.defined),
     }),
     length: numberColumn(({ record }) => asNumber(record.length), {
       reads: ["length"],

@@ -86,6 +86,8 @@ export class Run implements RunContext {
   /** What each named part of the reward contributed: `paid` or, if that is only a logged total, the logged terms. */
   readonly parts: NamedValues;
   readonly loggedMetrics: NamedValues;
+  /** The values of `--define`, in the order in which they were given. */
+  readonly defined: NamedValues;
   /** Turn fields, globs and potentials that some rollout had. */
   readonly seen: ReadonlySet<string>;
   /** Sums of rewards are taken from here, which keeps a variance exact far from 0. */
@@ -118,6 +120,8 @@ export class Run implements RunContext {
     );
     this.loggedTerms = new NamedValues(loggedTerms, loggedTerms.items.value);
     this.loggedMetrics = new NamedValues(loggedMetrics, loggedMetrics.items.value);
+    const definitions = reading.questions?.definitions.map(({ name }) => name) ?? [];
+    this.defined = new NamedValues(columns.defined, columns.defined.items.value, definitions);
     const { value, weight } = loggedTerms.items;
     const weighted = { at: (item: number): number => value.at(item) * (weight.get(item) ?? 1) };
     const paying = terms.filter((term) => term.weight !== 0);

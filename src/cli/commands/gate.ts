@@ -56,6 +56,7 @@ export const gateCommand: CommandDefinition = {
     "no-default-limits",
     ...AUDIT_FLAGS,
     "show-text",
+    "no-behaviours",
     "report",
   ],
   formats: Object.keys(RENDERERS),

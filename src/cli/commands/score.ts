@@ -18,7 +18,7 @@ export const scoreCommand: CommandDefinition = {
   takes: "inputs",
   summary: "score logs under a reward spec, and show whether it pays for failure",
   example: `${EXAMPLE_RUN} --spec fdr ${EXAMPLE_DIVISORS}`,
-  flags: [...AUDIT_FLAGS, "by", "verbose", "out", "show-text", "report"],
+  flags: [...AUDIT_FLAGS, "by", "verbose", "out", "show-text", "no-behaviours", "report"],
   flagHelp: { out: "write a row per rollout, as .jsonl, .csv or .parquet" },
   formats: Object.keys(RENDERERS),
   async run(call) {

@@ -1,3 +1,4 @@
+import { definedNumbers } from "../../reward/questions.js";
 import { type CheckReport, statusOf } from "../../rollout/checks.js";
 import type { HygieneFilter } from "../../rollout/hygiene.js";
 import { positionOf } from "../../rollout/ids.js";
@@ -78,12 +79,14 @@ function provenanceOf(rollout: Rollout): Provenance {
 /** Writes rollouts as our own records: the report inline, and no text but in our fields and the `kept` paths. */
 export class Compactor {
   private readonly hygiene: HygieneFilter;
+  private readonly hasDefinitions: boolean;
   /** Paths without their indexes: `turns.cost` for `turns[-1].cost`. */
   private readonly kept: Set<string>;
   /** The paths that lead to those. */
   private readonly above = new Set<string>();
 
-  constructor(kept: readonly string[], hygiene: HygieneFilter) {
+  constructor(kept: readonly string[], hygiene: HygieneFilter, hasDefinitions: boolean) {
+    this.hasDefinitions = hasDefinitions;
     this.hygiene = hygiene;
     this.kept = new Set(
       [...kept, ...ALWAYS_KEPT].flatMap((path) => [path, path.replace(/\[-?\d+\]|\.-?\d+(?=\.|$)/g, "")]),
@@ -113,6 +116,12 @@ export class Compactor {
       const isWritten = CORE_FIELDS.includes(key) && !(isAskedFor && ENDING_FIELDS.includes(key));
       if (!isWritten && (isAskedFor || !(TRANSCRIPT_KEYS.includes(key) || isPrivate(key, record[key]))))
         compact[key] = this.withoutText(record[key], key, ROLLOUT_FIELDS.includes(key));
+    }
+    if (this.hasDefinitions) {
+      // The text that they were worked out from stays behind.
+      const defined = definedNumbers(record);
+      if (defined.length > 0) compact.metrics = { ...(compact.metrics as JsonObject), ...Object.fromEntries(defined) };
+      compact.defined = undefined;
     }
     compact.ctrf = compactReport(rollout.report, (test) => this.hygiene.covers(test, task));
     return Object.assign(compact, { _audit: provenanceOf(rollout) });

@@ -1,3 +1,4 @@
+import { Answers } from "../../reward/questions.js";
 import { type CheckReport, MISSING_REPORT, readChecks, readReport } from "../../rollout/checks.js";
 import { AuditError } from "../../rollout/errors.js";
 import { type GeneratedText, type Provenance, type Rollout, wants } from "../../rollout/rollout.js";
@@ -26,6 +27,7 @@ export class Normaliser {
   private readonly joins: Joins | undefined;
   private readonly maker: RecordMaker;
   private readonly rule: SuccessRule | undefined;
+  private readonly answers: Answers | undefined;
   private readonly successFrom: string;
   /** The outcome still rests on the number that the format, or the converted log, took it from. */
   private readonly keepsSuccessValue: boolean;
@@ -55,7 +57,12 @@ export class Normaliser {
     this.joins = joins;
     this.maker = new RecordMaker(file, recipe, notes.seenPaths);
     this.namer = new TaskNamer(settings, naming.groupsByPrompt);
-    const expression = settings.success ?? format.successRule;
+    const { questions } = settings;
+    // Definitions see the log's own outcome, so one that `--success` names is applied after them.
+    const named = questions?.outcome === undefined ? undefined : parseSuccessRule(settings.success!);
+    this.answers =
+      questions && new Answers(questions, notes.seenPaths, (value) => named!.decide(value, MISSING_REPORT));
+    const expression = (named ? undefined : settings.success) ?? format.successRule;
     this.rule = expression === undefined ? undefined : parseSuccessRule(expression);
     this.successFrom = settings.success ?? format.takes.success;
     this.keepsSuccessValue = this.rule === undefined || Boolean(format.scorePaths?.test(this.rule.path ?? ""));
@@ -77,7 +84,7 @@ export class Normaliser {
     this.previousLine = 0;
   }
 
-  /** Undefined for a rollout outside the steps that are wanted. */
+  /** Undefined for a rollout that `--steps`, `--last` or `--where` leaves out. */
   rolloutOf(logged: JsonObject, line: number): Rollout | undefined {
     const { maker, namer, rule, joins, fileName: file } = this;
     const { steps } = this.recipe.settings;
@@ -137,7 +144,7 @@ export class Normaliser {
       record,
     };
     this.recipe.prepareForComponents(record, rollout);
-    return rollout;
+    return this.answers ? this.answers.apply(rollout) : rollout;
   }
 
   private textOf(record: JsonObject, { text }: Provenance): GeneratedText | undefined {
