@@ -1,12 +1,24 @@
 import type { RolloutColumns } from "./rollout-columns.js";
 
-/** What tells one rollout of a batch from another. All but the advantage are hashes. */
+/** What tells one rollout of a batch from another. The task, the text and the id are hashes. */
 export interface Traits {
   readonly task: number;
   readonly text: number;
   readonly advantage: number | undefined;
+  /** The logged reward, and the logged terms in any order. */
+  readonly rewards?: readonly (readonly [name: string, value: number])[];
   /** Only if the log names the rollout. */
   readonly id: number | undefined;
+}
+
+function hashOfRewards(rewards: Traits["rewards"] = []): number {
+  let sum = 0;
+  for (const [name, value] of rewards) {
+    let hash = Math.round(1e6 * value) + 1;
+    for (let at = 0; at < name.length; at++) hash = Math.imul(hash ^ name.charCodeAt(at), 0x01000193);
+    sum = (sum + hash) | 0;
+  }
+  return sum;
 }
 
 /** Sums of hashes, so that the order of a step's rollouts does not matter. */
@@ -18,7 +30,7 @@ class StepPrint {
   private hasSeveralTexts = false;
   private ids: Set<number> | undefined;
 
-  add({ task, text, advantage = 0, id }: Traits): void {
+  add({ task, text, advantage = 0, rewards, id }: Traits): void {
     if (id !== undefined) {
       this.ids ??= new Set();
       if (this.ids.has(id)) return;
@@ -29,7 +41,9 @@ class StepPrint {
     this.hasSeveralTexts ||= text !== this.firstText;
     // Without its text, a rollout makes this NaN, which equals nothing.
     this.texts += Math.floor(text / 2 ** 32);
-    this.pairings = (this.pairings + Math.imul(text | 1, task ^ Math.round(1e6 * advantage))) | 0;
+    const result = Math.imul(Math.round(1e6 * advantage), 0x9e3779b1) + hashOfRewards(rewards);
+    const mixed = Math.imul(text | 1, task ^ result);
+    this.pairings = (this.pairings + Math.imul(mixed ^ (mixed >>> 15), 0x85ebca6b)) | 0;
   }
 
   /** A policy that gives one reply to everything gives it again at the next step, so that shows no copy. */
@@ -38,7 +52,7 @@ class StepPrint {
   }
 }
 
-/** A batch that serves several optimiser steps is logged at each, with the same tasks, texts and advantages. */
+/** A batch that serves several optimiser steps is logged at each, with the same tasks, texts, rewards and advantages. */
 export class StepPrints<Run> {
   private readonly runs = new Map<Run, Map<number, StepPrint>>();
 
@@ -60,7 +74,7 @@ export class StepPrints<Run> {
 }
 
 export function markRepeatedSteps(
-  { run, step, task, id, isNamed, textHash, loggedAdvantage, relogsBatches }: RolloutColumns,
+  { run, step, task, id, isNamed, textHash, loggedReward, loggedTerms, loggedAdvantage, relogsBatches }: RolloutColumns,
   isCopy: Uint8Array,
 ): void {
   const prints = new StepPrints<number>();
@@ -70,6 +84,10 @@ export function markRepeatedSteps(
       task: task.texts.hashes[task.numberAt(row)]!,
       text: textHash.at(row),
       advantage: loggedAdvantage.get(row),
+      rewards: [
+        ["", loggedReward.get(row) ?? 0],
+        ...loggedTerms.map(row, (item, { name, value }) => [name.at(item), value.at(item)] as const),
+      ],
       id: isNamed.at(row) ? id.texts.hashes[id.numberAt(row)] : undefined,
     });
   }

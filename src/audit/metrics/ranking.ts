@@ -13,6 +13,9 @@ function positiveAdvantage(group: Group, members: Members): number {
   return group.pairs === 0 ? 0 : members.sum((reward) => Math.max(0, group.advantageOf(reward)));
 }
 
+const signalTo = (group: Group, members: Members): number =>
+  members.sum((reward) => Math.max(0, group.advantageOf(reward)));
+
 const failureAdvantage: Sum = (group) => positiveAdvantage(group, group.failures);
 
 /** The share of failures among the best-paid rollouts of known outcome. */
@@ -81,6 +84,17 @@ export const RANKING_METRICS = {
     needsGroups: true,
     ...shareOf(failureAdvantage, (group) => failureAdvantage(group) + positiveAdvantage(group, group.successes)),
     badness: failureAdvantage,
+    hasInterval: true,
+  },
+  signal_to_failures: {
+    label: "Signal to failures",
+    unit: "share",
+    meaning: "the share of all positive advantage that goes to failures, in all-fail groups too",
+    needsGroups: true,
+    ...shareOf(
+      (group) => signalTo(group, group.failures),
+      (group) => signalTo(group, group.failures) + signalTo(group, group.successes),
+    ),
     hasInterval: true,
   },
   top_pick_failure_rate: {
