@@ -1,6 +1,6 @@
 import { asNumber, isAbsent, type JsonObject } from "../../rollout/values.js";
 
-const LIMIT = /^(length$|max_|context_|model_length|output_length|(agent_)?timeout|prompt_too_long)/;
+const LIMIT = /^(length$|max_|context_|model_length|output_length|(agent_|rollout_)?timeout|prompt_too_long)/;
 const TYPE_NAME = /^[A-Za-z_][\w.]{0,63}$/;
 const EXCEPTION = /^[\w.]{0,56}(Error|Exception|Timeout|Exceeded|Interrupt)\b/;
 

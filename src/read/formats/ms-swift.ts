@@ -34,18 +34,19 @@ function isBatch(record: JsonObject): boolean {
   return [record.step ?? record.gen_step, record.prompt ?? record.messages, record.completion].every(Array.isArray);
 }
 
-/** Its W&B table is named like TRL's, and has a row for each rollout. */
-function isTableRow(record: JsonObject, file: Source): boolean {
+/** Its Ray trainer writes a row for each rollout. So does its W&B table, which is named like TRL's. */
+function isSingleRow(record: JsonObject, file: Source): boolean {
+  if (hasKeys(record, "gen_step", "completion", "reward") && !Array.isArray(record.gen_step)) return true;
   return isNamedByTrl(file) && hasKeys(record, "step", "completion", "advantages") && !hasKeys(record, "advantage");
 }
 
 function isOwnFile(record: JsonObject, file: Source): boolean {
   const hasItsSteps = typeof listOf(record.step)[0] === "string" || hasKeys(record, "gen_step");
-  return (innerName(file) === OWN_NAME && isBatch(record) && hasItsSteps) || isTableRow(record, file);
+  return (innerName(file) === OWN_NAME && isBatch(record) && hasItsSteps) || isSingleRow(record, file);
 }
 
 function rowsOf(batch: JsonObject, file?: Source): Row[] {
-  if (file && !Array.isArray(batch.step) && isNamedByTrl(file)) return [batch];
+  if (file && !Array.isArray(batch.step) && isSingleRow(batch, file)) return [batch];
   const { evaluationBatches = [], repeatedSteps = [] } = file?.survey ?? {};
   const fingerprint = repeatedSteps.includes(stepOf(batch)) ? fingerprintOf(batch) : undefined;
   if (fingerprint !== undefined && evaluationBatches.includes(fingerprint)) return [];
@@ -105,7 +106,7 @@ export const msSwift: Format = {
   title: "ms-swift GRPO",
   takes: { success: NO_OUTCOME, group: "prompt", reward: "Σ reward functions" },
   withheld: ["prompt", "messages", "completion"],
-  recognises: (record, file) => isBatch(record) || isTableRow(record, file),
+  recognises: (record, file) => isBatch(record) || isSingleRow(record, file),
   isUnmistakable: isOwnFile,
   hasPlainNames: () => true,
   select: ({ needs }) => fields({ completion: selectMessages(needs) }, true),

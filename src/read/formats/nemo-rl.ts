@@ -53,10 +53,9 @@ export const nemoRl: Format = {
       filtered_rewards: true,
       advantages: true,
       token_loss_mask: true,
-      sample_loss_mask: true,
       token_ids: !hasText(first),
     }),
-  mapper(file, { first, remark }) {
+  mapper(file, { first }) {
     const [, split, step] = NAME.exec(innerName(file)) ?? [];
     const run = dirname(file.home) + (split === "val" ? " (validation)" : "");
     const readsText = hasText(first);
@@ -67,15 +66,13 @@ export const nemoRl: Format = {
       const firstReply = messages?.findIndex(({ role }) => role === "assistant") ?? -1;
       const prompt = firstReply < 0 ? messages : messages?.slice(0, firstReply);
       const advantages = only(row.advantages);
-      const isTrained = only(row.sample_loss_mask) !== 0 && only(row.sample_loss_mask) !== false;
-      if (!isTrained) remark("rollouts with a sample_loss_mask of 0 were not trained on, and are unscored");
       return {
         task: prompt || firstTrained < 0 ? undefined : promptName(listIn(row.token_ids).slice(0, firstTrained)),
         prompt,
         run,
         step,
         // Under dynamic sampling `rewards` is of the batch before filtering, and fits other rows.
-        reward: isTrained ? only(row.filtered_rewards ?? row.rewards) : undefined,
+        reward: only(row.filtered_rewards ?? row.rewards),
         rewards: null,
         advantage: Array.isArray(advantages) ? advantages[Math.max(0, firstTrained)] : advantages,
         tokens: mask.length > 0 ? mask.reduce((count: number, isOn) => count + (isOn ? 1 : 0), 0) : undefined,

@@ -1,7 +1,7 @@
 import { basename, dirname, join } from "node:path";
-import { valueAt } from "../../rollout/paths.js";
+import { firstAt, selectPaths, valueAt } from "../../rollout/paths.js";
 import { fields, union } from "../../rollout/selection.js";
-import { isObject, type JsonObject, numberIn, objectsIn } from "../../rollout/values.js";
+import { isAbsent, isObject, type JsonObject, numberIn, objectsIn } from "../../rollout/values.js";
 import { innerName, type Source } from "../sources/source.js";
 import { selectMessages } from "../transcript.js";
 import { errorNamed, exceptionIn, isLimit, sumOver } from "./endings.js";
@@ -37,9 +37,30 @@ export const tauBench: Format = {
   }),
 };
 
-function actionCheck(check: JsonObject): JsonObject {
-  const name = valueAt(check, "action.action_id") ?? valueAt(check, "action.name");
-  return { name, status: check.action_match === true ? "passed" : "failed" };
+/** Each kind of check in `reward_info`, with the key of its verdict. Some count only if `reward_basis` lists them. */
+const CHECKS: readonly { key: string; verdict: string; basis?: string }[] = [
+  { key: "action_checks", verdict: "action_match" },
+  { key: "communicate_checks", verdict: "met" },
+  { key: "nl_assertions", verdict: "met", basis: "NL_ASSERTION" },
+  { key: "env_assertions", verdict: "met", basis: "ENV_ASSERTION" },
+  { key: "db_check", verdict: "db_match", basis: "DB" },
+];
+const CHECK_NAMES = ["action.action_id", "action.name", "env_assertion.func_name"];
+
+function checksIn(info: unknown): JsonObject[] | undefined {
+  if (!isObject(info)) return undefined;
+  const { reward_basis } = info;
+  const counted = CHECKS.filter(
+    ({ key, basis }) =>
+      !isAbsent(info[key]) && (!basis || !Array.isArray(reward_basis) || reward_basis.includes(basis)),
+  );
+  if (counted.length === 0) return undefined;
+  return counted.flatMap(({ key, verdict }) =>
+    objectsIn([info[key]].flat()).map((check, index) => ({
+      name: firstAt(check, CHECK_NAMES) ?? `${key}_${index}`,
+      status: check[verdict] === true ? "passed" : "failed",
+    })),
+  );
 }
 
 const isSimulation = (record: JsonObject): boolean =>
@@ -53,9 +74,11 @@ function runOf(file: Source, first: JsonObject): string {
   return basename(folder) === "simulations" ? join(dirname(folder), "results.json") : folder;
 }
 
+const AGENT_FAILURES = ["too_many_errors", "agent_error"];
+
 function errorOf(reason: unknown): string | null | undefined {
   if (typeof reason !== "string") return undefined;
-  return reason.includes("error") ? errorNamed(reason) : null;
+  return reason.includes("error") && !AGENT_FAILURES.includes(reason) ? errorNamed(reason) : null;
 }
 
 export const tau2: Format = {
@@ -66,13 +89,14 @@ export const tau2: Format = {
   recognises: (record) => Array.isArray(record.simulations) || isSimulation(record),
   isSideFile: (record) => Array.isArray(record.simulation_index) && objectsIn(record.simulations).length === 0,
   select({ needs }) {
-    const action_checks = fields({ action_match: true, action: fields({ action_id: true, name: true }) });
+    const checks = CHECKS.map(({ key, verdict }) => fields({ [key]: selectPaths([verdict, ...CHECK_NAMES]) }));
+    const chat = selectMessages(needs);
     return fields({
       id: true,
       task_id: true,
-      reward_info: fields({ reward: true, action_checks }),
+      reward_info: union(fields({ reward: true, reward_basis: true }), ...checks),
       termination_reason: true,
-      messages: union(selectMessages(needs), fields({ role: true, usage: fields({ completion_tokens: true }) })),
+      messages: union(chat, fields({ role: true, requestor: true, usage: fields({ completion_tokens: true }) })),
     });
   },
   nesting: {
@@ -82,8 +106,8 @@ export const tau2: Format = {
   mapper:
     (file, { first }) =>
     (simulation) => {
-      const replies = objectsIn(simulation.messages).filter(({ role }) => role === "assistant");
-      const actions = valueAt(simulation, "reward_info.action_checks");
+      const messages = objectsIn(simulation.messages);
+      const replies = messages.filter(({ role }) => role === "assistant");
       return {
         id: simulation.id,
         task: simulation.task_id,
@@ -91,8 +115,9 @@ export const tau2: Format = {
         tokens: sumOver(replies, (reply) => valueAt(reply, "usage.completion_tokens")),
         truncated: isLimit(simulation.termination_reason),
         error: errorOf(simulation.termination_reason),
-        checks: Array.isArray(actions) ? objectsIn(actions).map(actionCheck) : undefined,
-        messages: unlessEmpty(simulation.messages),
+        checks: checksIn(simulation.reward_info),
+        // The simulated user calls tools too, and the agent never sees their results.
+        messages: unlessEmpty(messages.filter(({ requestor }) => requestor !== "user")),
         ...rewardFields(valueAt(simulation, "reward_info.reward")),
       };
     },

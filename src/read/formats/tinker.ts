@@ -1,6 +1,6 @@
 import { basename, dirname } from "node:path";
 import { fields } from "../../rollout/selection.js";
-import { asNumber, isObject, type JsonObject, objectsIn } from "../../rollout/values.js";
+import { isObject, type JsonObject, objectsIn } from "../../rollout/values.js";
 import { anyOf, isLimit, sumOver } from "./endings.js";
 import { hasKeys, numericColumns, outcomeFrom } from "./entries.js";
 import type { Format } from "./format.js";
@@ -8,14 +8,19 @@ import type { Format } from "./format.js";
 const isSummary = (record: JsonObject): boolean => hasKeys(record, "group_idx", "traj_idx", "total_reward", "steps");
 
 /** Of each metric, the last value that a step logged. Those of the whole trajectory come after all steps. */
-function metricsOf(steps: JsonObject[], ofTrajectory: unknown): Record<string, number> {
-  const logged = objectsIn([...steps.map(({ metrics }) => metrics), ofTrajectory]);
+function metricsOf({ steps, trajectory_metrics }: JsonObject): Record<string, number> {
+  const logged = objectsIn([...objectsIn(steps).map(({ metrics }) => metrics), trajectory_metrics]);
   return numericColumns(Object.assign({}, ...logged), () => false);
 }
 
 /** Environments flag why they stopped with a metric such as `stop/max_tokens`. */
 function stopReasons(metrics: Record<string, number>): string[] {
   return Object.keys(metrics).flatMap((name) => (name.startsWith("stop/") && metrics[name] ? [name.slice(5)] : []));
+}
+
+/** The environment ended the rollout with a penalty, and never looked at its answer. */
+function isUngraded(metrics: Record<string, number>): boolean {
+  return stopReasons(metrics).some((reason) => isLimit(reason) || reason === "parse_error");
 }
 
 export const tinker: Format = {
@@ -36,12 +41,14 @@ export const tinker: Format = {
       trajectory_metrics: true,
       steps: fields({ ac_len: true, stop_reason: true, metrics: true }),
     }),
-  mapper(file) {
+  mapper(file, { sample }) {
     const folder = dirname(file.home);
     const root = /^iteration_\d+$/.test(basename(folder)) ? dirname(folder) : folder;
+    const sampled = sample.map(metricsOf);
+    const logsOutcome = sampled.some((metrics) => "correct" in metrics) || sampled.every(isUngraded);
     return (row) => {
       const steps = objectsIn(row.steps);
-      const metrics = metricsOf(steps, row.trajectory_metrics);
+      const metrics = metricsOf(row);
       const reasons = [...stopReasons(metrics), ...steps.map(({ stop_reason }) => stop_reason)];
       return {
         id: `${row.iteration}/${row.group_idx}/${row.traj_idx}`,
@@ -55,7 +62,7 @@ export const tinker: Format = {
         length: steps.length,
         tokens: sumOver(steps, ({ ac_len }) => ac_len),
         truncated: anyOf(reasons.map(isLimit)),
-        ...outcomeFrom(asNumber(metrics.correct)),
+        ...outcomeFrom(metrics.correct ?? (logsOutcome && isUngraded(metrics) ? 0 : undefined)),
       };
     };
   },

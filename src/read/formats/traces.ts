@@ -43,8 +43,12 @@ function errorOf({ ok, errors }: JsonObject): string | null | undefined {
 
 function isTruncated({ is_truncated, stop_condition, calls }: JsonObject): boolean | undefined {
   if (typeof is_truncated === "boolean") return is_truncated;
-  return anyOf([isLimit(stop_condition), ...objectsIn(calls).map((call) => isLimit(call.finish_reason))]);
+  // An earlier call that ran out of tokens was retried, or the rollout went on from it.
+  const last = objectsIn(calls).findLast(({ error }) => isAbsent(error));
+  return anyOf([isLimit(stop_condition), isLimit(last?.finish_reason)]);
 }
+
+const isResult = (message: unknown): boolean => isObject(message) && message.role === "tool";
 
 export const traces: Format = {
   name: "prime-rl",
@@ -66,7 +70,7 @@ export const traces: Format = {
       selectPaths(["ok", "stop_condition", "is_truncated", "info.advantage"]),
       fields({
         nodes: message && fields({ sampled: true, message }),
-        calls: fields({ finish_reason: true, usage: fields({ completion_tokens: true }) }),
+        calls: fields({ finish_reason: true, error: fields({}), usage: fields({ completion_tokens: true }) }),
         errors: fields({ type: true }),
         metrics: wants(needs, "metrics"),
         task: fields({ data: fields({ prompt: readsPrompt, answer: wantsAnswer(needs) }) }),
@@ -103,7 +107,7 @@ export const traces: Format = {
       answer: valueAt(trace, "task.data.answer"),
       messages:
         Array.isArray(trace.nodes) && trace.nodes.length > 0
-          ? objectsIn(trace.nodes).flatMap(({ sampled, message }) => (sampled ? [message] : []))
+          ? objectsIn(trace.nodes).flatMap(({ sampled, message }) => (sampled || isResult(message) ? [message] : []))
           : undefined,
     });
   },
