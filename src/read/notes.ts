@@ -40,6 +40,22 @@ const COUNTED_AS: Record<LeftOut["kind"], (keyof Counts)[]> = {
   unfinished: ["passedOver", "unfinishedFiles"],
 };
 
+/** A line of the read plan, as reports show it. In a long plan, neighbours that are read alike share a line. */
+export interface PlanLine {
+  /** As the input names it; of several, the first. */
+  readonly file: string;
+  readonly files: number;
+  readonly container: string | null;
+  /** Null for a stream, whose format shows only as it is read. */
+  readonly format: string | null;
+  /** Of the first rollout. */
+  readonly run: string | null;
+  /** The first and last of the steps that the paths stand for. */
+  readonly steps: readonly [number, number] | null;
+  /** Why it is not read. */
+  readonly skipped: string | null;
+}
+
 /** What a reader met besides rollouts, so that every record is accounted for. */
 export interface ReadNotes extends Counts {
   /** Format name to the number of its files. */
@@ -52,6 +68,8 @@ export interface ReadNotes extends Counts {
   readonly remarks: Set<string>;
   readonly fieldTallies: FieldTallies;
   readonly leftOut: LeftOut[];
+  /** Set once the reading has been verified. */
+  plan?: PlanLine[];
   /** `--steps` or `--last` was given. Set once the reading has been verified. */
   isNarrowed?: boolean;
   /** Under `--labels`, once the reading has been verified: how many labels fitted a rollout, and how many none. */

@@ -1,6 +1,9 @@
 import type { Needs } from "../../rollout/rollout.js";
 import type { Selection } from "../../rollout/selection.js";
 import type { JsonObject } from "../../rollout/values.js";
+import type { Container } from "../containers/container.js";
+import type { Zip } from "../containers/zip.js";
+import type { JsonProblem } from "../json/problem.js";
 import type { Source } from "../sources/source.js";
 
 export interface FormatContext {
@@ -17,8 +20,35 @@ export interface FormatContext {
   remark(words: string): void;
 }
 
+/** A log while it is open for the read plan. */
+export interface OpenLog {
+  readonly sample: readonly JsonObject[];
+  /** Visits its records, as far as the first fault. To be called at most once. */
+  each(selection: Selection, visit: (record: JsonObject) => void): Promise<void>;
+}
+
+/** A format's part in the read plan, in the order in which the plan asks. */
+interface Planning {
+  /** While folders are listed, level by level: adds or drops sources, or claims a folder by giving it a `format`. */
+  gather?(sources: Source[]): Source[];
+  /** Opens a zip that is one log of this tool. Undefined for any other. */
+  openArchive?(zip: Zip): Promise<Container | undefined>;
+  /** Looks into one of its logs, on any thread. The plain data that it returns becomes `file.survey.detail`. */
+  look?(file: Source, log: OpenLog): Promise<unknown>;
+  /** Settles what no log can say alone. Given all of its logs, returns those whose `survey` or `skipped` it changes. */
+  survey?(logs: readonly Source[]): Source[] | Promise<Source[]>;
+}
+
+/** For a tool that gives each rollout a folder. */
+interface RolloutFolders {
+  /** The file that holds the record, then those that a folder may have without it. */
+  readonly files: readonly [string, ...string[]];
+  /** The problem if the record does not parse; undefined if the folder holds no rollout after all. */
+  recordIn(folder: Source, selection: Selection, outputs: readonly string[]): JsonObject | JsonProblem | undefined;
+}
+
 /** How one tool's records become ours. */
-export interface Format {
+export interface Format extends Planning {
   /** For `--input-format`. */
   readonly name: string;
   readonly title: string;
@@ -32,6 +62,11 @@ export interface Format {
   readonly scorePaths?: RegExp;
   /** Top-level keys that are bulky or private. They are read only on request, and never listed or converted. */
   readonly withheld?: readonly string[];
+  readonly folders?: RolloutFolders;
+  /** What is known of this tool, for our advice. */
+  readonly advice?: { readonly unscorable?: string; readonly missingReport?: string };
+  /** The last line that a rollout's verifier printed, given the rollout's file. It is log text. */
+  verifierOutput?(file: string): string | undefined;
   recognises(record: JsonObject, file: Source): boolean;
   /** Only this tool writes such a file, so a column named like one of our fields does not make it ours. */
   isUnmistakable?(record: JsonObject, file: Source): boolean;

@@ -11,6 +11,7 @@ import { errorNamed, sumOver } from "./endings.js";
 import { hasKeys, outcomeFrom, statesResult } from "./entries.js";
 import type { Format, FormatContext } from "./format.js";
 import { messagesIn } from "./harbor-trajectory.js";
+import { verifierOutputBeside } from "./harbor-verifier.js";
 
 const USAGE = fields({ n_output_tokens: true, n_input_tokens: true, n_cache_tokens: true, cost_usd: true });
 const EXCEPTION = fields({ exception_type: true });
@@ -23,6 +24,8 @@ export const harbor: Format = {
   isOutcomeFromChecks: true,
   // `config` holds environment variables, and the others can quote it.
   withheld: ["config", "exception_info", "step_results", "trial_uri"],
+  advice: { missingReport: "In Harbor this mostly means that the test runner never started" },
+  verifierOutput: verifierOutputBeside,
   recognises: (record) => hasKeys(record, "trial_name", "task_name") && !statesResult(record),
   isSideFile: (record) => hasKeys(record, "n_total_trials") || hasKeys(record, "jobs_dir"),
   select: () =>

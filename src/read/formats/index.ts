@@ -47,3 +47,8 @@ export function formatNamed(name: string): Format {
   const names = FORMATS.map((known) => known.name);
   throw new AuditError(`unknown input format "${name}". ${nearest(name, names)}`);
 }
+
+/** The formats of which a reading met files, given its `notes.files`. */
+export function formatsRead(files: ReadonlyMap<string, number>): Format[] {
+  return FORMATS.filter(({ name }) => files.has(name));
+}

@@ -39,6 +39,8 @@ interface Survey {
   readonly run?: string | undefined;
   /** For the report's header. */
   readonly remarks?: readonly string[];
+  /** Whatever else its format's `look` or `survey` has found, as plain data. */
+  readonly detail?: unknown;
   /** TRL: numeric columns that are no rewards. */
   readonly extraColumns?: readonly string[];
   /** TRL: the reward functions that the trainer's state names. */
