@@ -3,7 +3,7 @@ import { sep } from "node:path";
 import { AuditError } from "../rollout/errors.js";
 import { positionOf, type Spot } from "../rollout/ids.js";
 import type { Rollout } from "../rollout/rollout.js";
-import { isAbsent, objectsIn } from "../rollout/values.js";
+import { isAbsent, type JsonObject, objectsIn } from "../rollout/values.js";
 import { LogReader } from "./log-reader.js";
 import { promptOf } from "./records/task-namer.js";
 import type { ReadSettings } from "./settings.js";
@@ -21,6 +21,8 @@ export interface RolloutText {
   readonly prompt: string | undefined;
   readonly reply: string | undefined;
   readonly answer: string | undefined;
+  readonly observations: string | undefined;
+  readonly record: JsonObject;
 }
 
 /** A rollout to find, as the audit saw it. */
@@ -31,12 +33,12 @@ export interface Sought extends Spot {
   readonly isBlank: boolean;
 }
 
-const TEXT_PATHS = ["prompt", "response", "messages", "answer", "transcript"];
+const TEXT_PATHS = ["prompt", "response", "messages", "answer", "transcript", "commands", "observations"];
 /** Thrown to stop a reader in the middle of a file. */
 const ALL_FOUND = Symbol("all found");
 
 function textOf({ record, task }: Rollout, isBlank: boolean): RolloutText {
-  const { answer, messages, transcript, _audit } = record;
+  const { answer, messages, transcript, observations, _audit } = record;
   // `convert --sample` has put the turns into words already.
   const reply = _audit !== undefined && typeof transcript === "string" ? transcript : readableReplyOf(record);
   return {
@@ -55,6 +57,8 @@ function textOf({ record, task }: Rollout, isBlank: boolean): RolloutText {
         : typeof answer === "object"
           ? JSON.stringify(answer)
           : String(answer),
+    observations: typeof observations === "string" ? observations : undefined,
+    record,
   };
 }
 
