@@ -14,10 +14,11 @@ export { type CalibrateOptions, calibrate, type RecalibrateOptions, recalibrate 
 export { type ChecksOptions, checks } from "./operations/checks.js";
 export { type CompareOptions, compare } from "./operations/compare.js";
 export { type Conversion, type ConvertOptions, convert } from "./operations/convert.js";
+export { type Diff, type DiffOptions, diff } from "./operations/diff.js";
 export { type ExplainOptions, explain } from "./operations/explain.js";
 export { type GateOptions, gate } from "./operations/gate.js";
 export type { AuditOptions, InputOptions, SpecOptions } from "./operations/options.js";
-export { type ScoreOptions, score, scoreRollouts } from "./operations/score.js";
+export { type ScoreOptions, score, scoreRollouts, scoreRows } from "./operations/score.js";
 export { type CheckSpecOptions, checkSpec, fitSpec, listSpecs, showSpec } from "./operations/specs.js";
 export { type TasksOptions, tasks } from "./operations/tasks.js";
 export { tune } from "./operations/tune.js";

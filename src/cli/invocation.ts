@@ -94,8 +94,12 @@ export class Invocation {
       await writePieces(file, piecesOf(text));
     }
     const text = await renderers[flags.format ?? Object.keys(renderers)[0]!]!(result, options);
+    await this.print(piecesOf(text));
+  }
+
+  async print(pieces: Iterable<string>): Promise<void> {
     this.progress.clear();
-    for (const piece of piecesOf(text)) if (!(await print(io.stdout, piece))) return;
+    for (const piece of pieces) if (!(await print(this.io.stdout, piece))) return;
   }
 
   private standardInput(): Io["stdin"] {

@@ -3,7 +3,6 @@ import { describeStrays } from "../audit/findings/stray-files.js";
 import { barEndFits } from "../read/labels/label-table.js";
 import { LogReader } from "../read/log-reader.js";
 import { Compactor, type CompactRecord } from "../read/records/compact.js";
-import { GroupSample, SAMPLE_PATHS, withText } from "../read/records/group-sample.js";
 import type { RolloutSink } from "../read/records/intake.js";
 import { forKeysOnly, type ReadSettings } from "../read/settings.js";
 import { discover } from "../read/sources/discover.js";
@@ -12,28 +11,24 @@ import type { Source } from "../read/sources/source.js";
 import { needsOf } from "../reward/needs.js";
 import { pathsAsked } from "../reward/questions.js";
 import type { Spec } from "../reward/spec.js";
-import { AuditError, requireCount } from "../rollout/errors.js";
 import { HygieneFilter } from "../rollout/hygiene.js";
 import { positionOf } from "../rollout/ids.js";
 import type { JsonObject } from "../rollout/values.js";
 import { refuseUnknownOptions } from "./flags.js";
 import type { InputOptions, SpecOptions } from "./options.js";
 import { loadRewards, orderedSources, readSettings } from "./prepare.js";
-import { withRereadableSources } from "./run.js";
+import { readRuns, withRereadableSources } from "./run.js";
+import { SAMPLE_PATHS, Sample, type SampleOptions, wantsSample } from "./sample.js";
 import { withSpecSource } from "./spec-source.js";
 import { verifyReading, warnOfStrays, withStrayFileAdvice } from "./verify.js";
 
-export interface ConvertOptions extends InputOptions, SpecOptions {
+export interface ConvertOptions extends InputOptions, SpecOptions, SampleOptions {
   /** What it reads is kept whole, however long. */
   readonly spec?: SpecOptions["spec"] | undefined;
   /** More paths to keep whole. */
   readonly keep?: readonly string[] | undefined;
   /** For one shard of many: no rollouts is no error. */
   readonly allowEmpty?: boolean | undefined;
-  /** Write only this many whole groups, chosen at random, with their prompts and replies. */
-  readonly sample?: number | undefined;
-  /** Chooses another sample. Default 0. */
-  readonly seed?: number | undefined;
 }
 
 export interface Conversion {
@@ -73,26 +68,28 @@ function foldersAbove(inputs: readonly string[], sources: readonly Source[]): st
   return folder.endsWith(sep) ? folder : folder + sep;
 }
 
-function sampleFor({ sample, seed }: ConvertOptions): GroupSample | undefined {
-  if (sample === undefined && seed !== undefined) throw new AuditError("--seed chooses a sample. Add --sample N.");
-  requireCount("--sample", sample);
-  return sample === undefined ? undefined : new GroupSample(sample, seed ?? 0);
-}
-
 /** Hands any input, as our own compact records, to `write`, in batches and in order. */
 export async function convert(options: ConvertOptions, write: Write): Promise<Conversion> {
   refuseUnknownOptions(options);
-  const sample = sampleFor(options);
-  const from = (found: Source[][]): Promise<Conversion> => convertSources(found, options, sample, write);
-  return sample || options.last || options.labels
+  const isSample = wantsSample(options);
+  const from = async (found: Source[][]): Promise<Conversion> =>
+    convertSources(found, options, isSample ? await drawSample(found, options) : undefined, write);
+  return isSample || options.last || options.labels
     ? withRereadableSources(options, from)
     : from(await discover(options.inputs));
+}
+
+/** Drawn from the rollouts that an audit would count. The second reading repeats this one's warnings. */
+async function drawSample(sources: Source[][], options: ConvertOptions): Promise<Sample> {
+  const quiet = { ...options, onWarning: undefined };
+  const [run] = await readRuns(quiet, [withSpecSource(options, "binary")], { sources, ignoresScores: true });
+  return new Sample(run, options);
 }
 
 async function convertSources(
   found: Source[][],
   options: ConvertOptions,
-  sample: GroupSample | undefined,
+  sample: Sample | undefined,
   write: Write,
 ): Promise<Conversion> {
   const rewards = await loadRewards([withSpecSource(options, "binary")]);
@@ -121,14 +118,14 @@ async function convertSources(
   const fileHasTask = new Map<string, boolean>();
   const sink: RolloutSink = {
     take(rollout) {
-      const recordOf = (): CompactRecord => {
+      const recordOf = (id: string): CompactRecord => {
         const record = compactor.recordOf(rollout);
-        record.id = shortened(record.id);
+        record.id = shortened(id);
         record._audit.source = fingerprint;
         return record;
       };
-      if (sample) sample.offer(rollout, shortened(positionOf(rollout)), () => withText(recordOf(), rollout));
-      else batch.push(recordOf());
+      if (sample) sample.offer(rollout, recordOf);
+      else batch.push(recordOf(rollout.id || positionOf(rollout)));
       records++;
       if (!fileHasTask.get(rollout.file)) fileHasTask.set(rollout.file, Boolean(rollout.task || rollout.group));
     },
@@ -139,23 +136,16 @@ async function convertSources(
     },
   };
   const reader = new LogReader(settings, sink, options.stdin);
-  const readAll = async (by: LogReader): Promise<void> => {
-    for (const [unit, source] of sources.entries()) {
-      fingerprint = await fingerprintOf(source);
-      await by.read(source, unit).catch((error: unknown) => Promise.reject(withStrayFileAdvice(error, options)));
-    }
-  };
-  await readAll(reader);
+  for (const [unit, source] of sources.entries()) {
+    fingerprint = await fingerprintOf(source);
+    await reader.read(source, unit).catch((error: unknown) => Promise.reject(withStrayFileAdvice(error, options)));
+  }
   const { malformed, passedOver, unfinishedFiles } = reader.notes;
   if (records > 0 || !options.allowEmpty) verifyReading(options, settings, reader.notes, records);
   // Nothing is scored here, so a file is judged by its tasks alone.
   const files = [...fileHasTask].map(([name, hasTask]) => ({ name, hasTask, hasResult: true }));
   warnOfStrays(options, describeStrays(files));
   if (sample) {
-    if (sample.restartsWithoutRepeats()) await readAll(new LogReader(settings, { take: sink.take }));
-    const take = sample.idChecker();
-    const checker = take && new LogReader(forKeysOnly(settings), { take });
-    if (checker) for (const source of sources) await checker.read(source, 0);
     batch = sample.records;
     records = batch.length;
   } else if (malformed > 0) {

@@ -30,6 +30,8 @@ import { verifyReading, verifyScores, warnOfStrays, withStrayFileAdvice } from "
 export interface RunOptions extends Detail {
   /** The command wants only what the logs say, so it does not matter whether the spec can score them. */
   readonly ignoresScores?: boolean;
+  /** A small batch may hold no rollout that can be scored, which is then only a warning. */
+  readonly allowsNoScore?: boolean;
   /** Sources found earlier, in place of the options' inputs. */
   readonly sources?: Source[][];
 }
@@ -45,7 +47,7 @@ export async function readRuns(
   const { threads } = input;
   if (threads !== undefined && !(Number.isInteger(threads) && threads >= 1 && threads <= 256))
     throw new AuditError("--threads must be a whole number from 1 to 256.");
-  const { ignoresScores, sources: known, ...asked } = options;
+  const { ignoresScores, allowsNoScore, sources: known, ...asked } = options;
   const detail = { ...asked, defined: Object.keys(input.define ?? {}).length > 0 };
   // Finding the last steps takes a pass of its own, and fitting labels may.
   if ((input.last !== undefined || input.labels !== undefined) && !known)
@@ -78,7 +80,7 @@ export async function readRuns(
       plugins,
     });
     warnOfStrays(input, straysAmong(runs[0]!));
-    if (!ignoresScores) verifyScores(runs, input);
+    if (!ignoresScores) verifyScores(runs, input, allowsNoScore);
     return runs as [Run, ...Run[]];
   } finally {
     workers.stop();

@@ -6,7 +6,7 @@ import type { Detail } from "../run/rollout-columns.js";
 import type { Run } from "../run/run.js";
 import type { AuditOptions } from "./options.js";
 import { definitionAt } from "./questions.js";
-import { reportOf } from "./run.js";
+import { readRuns, reportOf } from "./run.js";
 import { type TextOptions, withRuns } from "./show-text.js";
 import { verifyField } from "./verify.js";
 
@@ -33,6 +33,12 @@ async function audited(options: ScoreOptions, detail: Detail): Promise<{ run: Ru
 /** Scores the logs under a spec, and audits the result. */
 export async function score(options: ScoreOptions): Promise<Report> {
   return (await audited(options, {})).report;
+}
+
+/** Only the rows of `scoreRollouts`, for a trainer that pays what was audited. Nothing is audited, so it is quick. */
+export async function scoreRows(options: AuditOptions): Promise<Iterable<ScoredRow>> {
+  const [run] = await readRuns(options, [options], { turns: true, allowsNoScore: true });
+  return { [Symbol.iterator]: () => describeAll(run) };
 }
 
 /** As `score`, and also gives each rollout's reward, advantage and breakdown, in input order. */

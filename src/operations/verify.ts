@@ -118,7 +118,7 @@ function adviceFor(run: Run): string {
     : "Choose a spec that reads what this log has.";
 }
 
-function verifySpecInputs(run: Run, options: InputOptions): void {
+function verifySpecInputs(run: Run, options: InputOptions, allowsNoScore: boolean): void {
   const { spec, seen } = run;
   const refuse = (problem: string, remedy: string): never => {
     throw notInRecords(`${problem} ${remedy} `, run.notes, options);
@@ -156,12 +156,14 @@ function verifySpecInputs(run: Run, options: InputOptions): void {
     const wanted = fieldsWanted(spec).filter(
       (path) => !/^(rewards|metrics)\./.test(path) || spec.weightedTerms.size === 0,
     );
-    refuse(`the spec "${spec.name}" can score no rollout. It reads: ${listed(wanted, 30)}.`, adviceFor(run));
+    const problem = `the spec "${spec.name}" can score no rollout. It reads: ${listed(wanted, 30)}.`;
+    if (allowsNoScore) options.onWarning?.(problem);
+    else refuse(problem, adviceFor(run));
   }
 }
 
 /** A spec pointed at the wrong logs is an error, never a column of zeros. */
-export function verifyScores(runs: readonly Run[], options: InputOptions): void {
+export function verifyScores(runs: readonly Run[], options: InputOptions, allowsNoScore = false): void {
   const terms = new Set(runs.flatMap((run) => run.terms.map(({ name }) => name)));
   const metrics = [...runs[0]!.notes.foundPaths]
     .filter((path) => !ROLLOUT_FIELDS.includes(path.replace(/^turns\..*/, "turns")))
@@ -183,5 +185,5 @@ export function verifyScores(runs: readonly Run[], options: InputOptions): void 
       );
     }
   }
-  for (const run of runs) verifySpecInputs(run, options);
+  for (const run of runs) verifySpecInputs(run, options, allowsNoScore);
 }

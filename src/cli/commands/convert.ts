@@ -15,9 +15,21 @@ export const convertCommand: CommandDefinition = {
   summary: "write any input as our compact JSONL: reports inline, transcripts dropped",
   notes: "With no input it is a filter from standard input to standard output.",
   example: `${EXAMPLE_RUN} --out compact.jsonl`,
-  flags: ["out", "keep", "sample", "seed", "allow-empty", "spec", ...REWARD_FLAGS, ...INPUT_FLAGS],
+  flags: [
+    "out",
+    "keep",
+    "sample",
+    "sample-rollouts",
+    "seed",
+    "force",
+    "allow-empty",
+    "spec",
+    ...REWARD_FLAGS,
+    ...INPUT_FLAGS,
+  ],
   flagHelp: {
     out: "write here and not to standard output",
+    force: "let a sample replace the file of --out",
     spec: "keep whatever this spec reads, and mark its hygiene checks",
   },
   formats: ["jsonl", "json"],
@@ -32,7 +44,9 @@ export const convertCommand: CommandDefinition = {
     if (out !== undefined) {
       if (/\.(csv|tsv|parquet|gz|zst|zip)$/i.test(out))
         throw new AuditError("convert writes plain JSONL. End the name in .jsonl.", { file: out });
-      checkWritable(out, { mayReplace: true });
+      // Verdicts are written into a sample, and drawing it again would erase them.
+      const isSample = (call.flags.sample ?? call.flags["sample-rollouts"]) !== undefined;
+      checkWritable(out, { mayReplace: !isSample || Boolean(call.flags.force) });
       await writeWhole(out, fill);
       return;
     }

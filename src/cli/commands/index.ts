@@ -3,6 +3,7 @@ import { checksCommand } from "./checks.js";
 import type { CommandDefinition } from "./command.js";
 import { compareCommand } from "./compare.js";
 import { convertCommand } from "./convert.js";
+import { diffCommand } from "./diff.js";
 import { explainCommand } from "./explain.js";
 import { gateCommand } from "./gate.js";
 import { recalibrateCommand } from "./recalibrate.js";
@@ -15,6 +16,7 @@ export const COMMANDS: readonly CommandDefinition[] = [
   scoreCommand,
   gateCommand,
   compareCommand,
+  diffCommand,
   explainCommand,
   tasksCommand,
   checksCommand,

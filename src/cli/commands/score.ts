@@ -1,7 +1,9 @@
-import { type Report, score } from "../../index.js";
+import { type Report, score, scoreRows } from "../../index.js";
 import { commandsFor } from "../../operations/command-lines.js";
 import { AUDIT_FLAGS } from "../../operations/flags.js";
 import { renderJsonInPieces } from "../../render/json.js";
+import { rowsAsJsonLines } from "../../render/rows.js";
+import { AuditError } from "../../rollout/errors.js";
 import type { Renderers } from "../renderers.js";
 import { type CommandDefinition, EXAMPLE_DIVISORS, EXAMPLE_RUN } from "./command.js";
 import { scoreInto } from "./score-out.js";
@@ -17,13 +19,20 @@ export const scoreCommand: CommandDefinition = {
   name: "score",
   takes: "inputs",
   summary: "score logs under a reward spec, and show whether it pays for failure",
+  notes:
+    "--format rows prints only a scored row for each rollout, as JSONL in the order of the input, so that a trainer can pay what was audited.",
   example: `${EXAMPLE_RUN} --spec fdr ${EXAMPLE_DIVISORS}`,
   flags: [...AUDIT_FLAGS, "by", "verbose", "out", "show-text", "no-behaviours", "report"],
   flagHelp: { out: "write a row per rollout, as .jsonl, .csv or .parquet" },
-  formats: Object.keys(RENDERERS),
+  formats: [...Object.keys(RENDERERS), "rows"],
   async run(call) {
     const { out } = call.flags;
     const options = call.withSpec();
+    if (call.flags.format === "rows") {
+      if (out !== undefined || call.flags.report)
+        throw new AuditError("--format rows prints the rows and audits nothing. Leave out --out and --report.");
+      return call.print(rowsAsJsonLines(await scoreRows(options)));
+    }
     const report = await (out === undefined ? score(options) : scoreInto(out, options));
     await call.answer(report, RENDERERS, {
       next: report.metrics.pairs ? commandsFor(options).withSpec("gate") : undefined,
