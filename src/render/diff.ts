@@ -74,6 +74,8 @@ export function diffHeadline(diff: Diff): string {
     return [changeSentence("Success", success_change, points, " points"), family].filter(Boolean).join(" ");
   const rollouts = `${counted(paired, "rollout")} graded twice`;
   if (flipsIn(diff) === 0) return `No outcome changed in the ${rollouts}. ${ofReward}`;
+  if (family && diff.families.some((own) => flipsIn(own) === flipsIn(diff)))
+    return `${family} No other outcome changed.`;
   return [family, `Of ${family ? "all " : ""}${rollouts}, ${flipWords(diff)}.`].filter(Boolean).join(" ");
 }
 
