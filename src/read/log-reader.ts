@@ -6,6 +6,7 @@ import { refuseOutputAsInput } from "./files.js";
 import { ctrf } from "./formats/ctrf.js";
 import type { Format } from "./formats/format.js";
 import { harbor } from "./formats/harbor.js";
+import { inSequence } from "./formats/sequence.js";
 import { surveyed } from "./formats/survey.js";
 import { sweBench } from "./formats/swe-bench.js";
 import { unreportedInstance } from "./formats/swe-bench-folders.js";
@@ -140,7 +141,10 @@ export class LogReader {
         if (identity.kind === "log") {
           countFiles(notes, identity.format.name, files);
           const { format, sample, container, isTable, isWhole } = identity;
-          return use(this.intakeFor(source, format, sample, isTable), container, isWhole);
+          const intake = this.intakeFor(source, format, sample, isTable);
+          const sequence = format.sequence?.(source, sample);
+          if (!sequence) return use(intake, container, isWhole);
+          return use(intake, inSequence(container, sequence, intake.recipe.context.remark), true);
         }
         if (identity.kind === "cut report") {
           countFiles(notes, ctrf.name, 1);

@@ -5,6 +5,7 @@ import type { Container } from "../containers/container.js";
 import type { Zip } from "../containers/zip.js";
 import type { JsonProblem } from "../json/problem.js";
 import type { Source } from "../sources/source.js";
+import type { Sequence } from "./sequence.js";
 
 export interface FormatContext {
   readonly needs: Needs;
@@ -82,6 +83,8 @@ export interface Format extends Planning {
     select?(entry: Selection): Selection;
     entries(record: JsonObject, file?: Source): JsonObject[];
   };
+  /** For a file whose records depend on each other. It is read in order, never in ranges. */
+  sequence?(file: Source, sample: readonly JsonObject[]): Sequence | undefined;
   /** Turns an entry, as its tool wrote it, into a record of our fields. */
   mapper(file: Source, context: FormatContext): (entry: JsonObject) => JsonObject;
 }
