@@ -17,6 +17,10 @@ export interface Spec {
   readonly contracts: ReadonlyMap<string, Contract>;
   /** Terms that were given a weight by name, and where: only the log can show that they exist. */
   readonly weightedTerms: ReadonlyMap<string, Place | undefined>;
+  /** The flags that changed it, as in `--weight format=0.5`. */
+  readonly overrides: readonly string[];
+  /** Weights that the log's advantages show the trainer to have used. */
+  readonly fittedWeights?: Readonly<Record<string, number>>;
 }
 
 export interface SpecComponent {

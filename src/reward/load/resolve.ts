@@ -130,7 +130,13 @@ export async function resolveSpec(
 
   const body = { components, hygiene: { tags: overrides.hygieneTags ?? [], names }, divisors, contract, contracts };
   const name = own.name ?? (document.file === INLINE ? "inline" : basename(document.file, extname(document.file)));
-  const spec = { ...body, name, hash: hashOf(body), weightedTerms: list.weightedTerms };
+  const flags = [
+    ...weights.filter((given) => !unused.includes(given)).map((given) => `--weight ${given.name}=${given.weight}`),
+    ...(overrides.hygiene ?? []).map((entry) => `--hygiene ${hygieneName(entry).name}`),
+    ...(overrides.hygieneTags ?? []).map((tag) => `--hygiene-tag ${tag}`),
+    ...(typeof overrides.contract === "string" ? [`--contract ${overrides.contract}`] : []),
+  ];
+  const spec = { ...body, name, hash: hashOf(body), weightedTerms: list.weightedTerms, overrides: flags };
   return {
     spec,
     files,
@@ -146,7 +152,7 @@ async function divisorsAt(written: SourceDocument | undefined, files: string[]):
 }
 
 /** Names of files and of the spec, and how it was put together, do not count. */
-function hashOf(spec: Omit<Spec, "name" | "hash" | "weightedTerms">): string {
+function hashOf(spec: Pick<Spec, "components" | "hygiene" | "divisors" | "contract" | "contracts">): string {
   const { components, hygiene, divisors, contract, contracts } = spec;
   const shapeOf = (nodes: Contract): unknown =>
     nodes.map(({ name, weight, requires, checks }) => [name, weight, requires, checks]);
