@@ -1,5 +1,6 @@
 // Rows as in workloads.js; `rollouts` is the large size. Relative output files land in a temporary folder.
-import { FLAT, REPORTS, SPR } from "./workloads.js";
+// `isNew` marks what release 0.2.0 cannot do, which `--against` then skips.
+import { FLAT, REPORTS, SPR, WORKLOADS } from "./workloads.js";
 
 export const SMALL_ROLLOUTS = 200;
 
@@ -9,7 +10,15 @@ const components = { data: "components.jsonl", rollouts: 200_000 };
 const longAnswers = { data: "long-answers.jsonl", rollouts: 2000 };
 const shortAnswers = { data: "short-answers.jsonl", rollouts: 200_000 };
 const manyTerms = { data: "many-terms.jsonl", rollouts: 100_000 };
+const dumpSample = { data: "dump.jsonl", rollouts: 64_000 };
 const verlSteps = { data: "verl-steps", rollouts: 128_000 };
+
+const transcripts = { ...WORKLOADS.transcripts, isNew: true };
+const withBehaviours = (workload) => ({
+  ...workload,
+  ours: workload.ours.replace(" --no-behaviours", ""),
+  isNew: true,
+});
 
 const scoreWith = (component) => `score INPUT --spec ${JSON.stringify({ name: "bench", components: [component] })}`;
 
@@ -34,6 +43,11 @@ export const CASES = {
   "one-group": { data: "one-group.jsonl", rollouts: 1_000_000, ours: FLAT.ours },
   "many-terms": { ...manyTerms, ours: "score INPUT --spec rubric --format json" },
   "tune-many-terms": { ...manyTerms, ours: "tune INPUT --spec rubric" },
+  "terms-steps-tasks": {
+    data: "growing-terms.jsonl",
+    rollouts: 100_000,
+    ours: "score INPUT --spec rubric --out rows.jsonl",
+  },
   "many-steps": { data: "many-steps.jsonl", rollouts: 800_000, ours: "score INPUT --spec logged" },
   "many-tasks": { data: "many-tasks.jsonl", rollouts: 2_000_000, ours: FLAT.ours },
   labels: { ...flat, rollouts: 1_000_000, ours: `${FLAT.ours} --labels LABELS` },
@@ -49,9 +63,35 @@ export const CASES = {
   checks: { ...reports, ours: "checks INPUT" },
   explain: { ...reports, ours: `explain INPUT ${SPR} --id sql-0/0` },
   convert: { data: "transcripts.jsonl", rollouts: 1200, ours: "convert INPUT --out converted.jsonl" },
-  sample: { data: "dump.jsonl", rollouts: 64_000, ours: "convert INPUT --sample 50 --out sample.jsonl" },
+  sample: { ...dumpSample, ours: "convert INPUT --sample 50 --out sample.jsonl" },
   calibrate: { ...reports, ours: "calibrate INPUT --out divisors.yaml" },
   "spec-fit": { ...components, ours: "spec fit INPUT" },
+
+  "sample-rollouts": { ...dumpSample, ours: "convert INPUT --sample-rollouts 200 --out sample.jsonl", isNew: true },
+  diff: { ...flat, rollouts: 1_000_000, ours: "diff INPUT REGRADED --spec logged", isNew: true },
+  "one-of-diff": { ...flat, rollouts: 1_000_000, ours: "score INPUT --spec logged" },
+  rows: {
+    data: "verl.jsonl",
+    rollouts: 512,
+    piped: true,
+    ours: "score - --formula acc-chars/4096 --format rows",
+    isNew: true,
+  },
+
+  // What the text costs. Compare the first two with the workloads of the same name.
+  transcripts: withBehaviours(WORKLOADS.transcripts),
+  dump: withBehaviours(WORKLOADS.dump),
+  behaviours: { ...transcripts, ours: `behaviours INPUT ${SPR}`, rival: undefined },
+  "define-contains": {
+    ...transcripts,
+    ours: `${transcripts.ours} --define found="Zoë"in(transcript)`,
+    rival: `${transcripts.rival} contains(text,'Zoë')`,
+  },
+  "define-pattern": {
+    ...transcripts,
+    ours: `${transcripts.ours} --define found=re.search("(flush|retry)_cache",transcript)`,
+    rival: `${transcripts.rival} regexp_matches(text,'(flush|retry)_cache')`,
+  },
 
   // The same reward, built in and as a formula.
   "built-in": { ...reports, rollouts: 250_000, ours: "score INPUT --spec pass_fraction" },

@@ -1,37 +1,32 @@
-// The headline workloads beside DuckDB: node bench/run.js [WORKLOAD...] [--runs N] [--scale X]
+// The headline workloads beside DuckDB: node bench/run.js [WORKLOAD...] [--runs N] [--scale X] [--against CHECKOUT]
 import { contest } from "./measure/contest.js";
 import { readOptions } from "./measure/options.js";
 import { count, megabytes, printHeader, printMachine, printMeasuredRow, ratio, seconds } from "./measure/table.js";
 import { GROWTH_LIMIT, WORKLOADS } from "./workloads.js";
 
-const { chosen, runs, scaled } = readOptions(WORKLOADS, 3);
+const { chosen, runs, scaled, against } = readOptions(WORKLOADS, 3);
 const verdict = (met) => (met ? "met" : "**missed**");
-
-function judge(goal, { speed, ours }, rollouts) {
-  const parts = goal.speed ? [`${goal.speed}× ${verdict(speed >= goal.speed)}`] : [];
-  if (goal.bytesPerRollout) {
-    const isMet = (ours.megabytes * 1e6) / rollouts < goal.bytesPerRollout;
-    parts.push(`under ${goal.bytesPerRollout} bytes a rollout ${verdict(isMet)}`);
-  }
-  return parts.join(", ");
-}
 
 const wholeSeconds = new Map();
 
-printHeader(["workload", "rollouts", "reward-audit", "DuckDB", "speed", "memory", "DuckDB memory", "goal"]);
+const againstHeads = against ? ["other build", "gain", "at least"] : [];
+printHeader(["workload", "rollouts", "reward-audit", "DuckDB", "speed", "memory", "DuckDB memory", ...againstHeads]);
 for (const [name, workload] of chosen) {
   await printMeasuredRow(name, async () => {
     const rollouts = scaled(workload.rollouts);
-    const result = await contest(workload, rollouts, runs);
-    const { ours, rival, speed } = result;
+    const { ours, rival, other } = await contest(workload, rollouts, runs, against);
+    const { leastGain } = workload;
     wholeSeconds.set(name, ours.seconds);
-    const times = [seconds(ours.seconds), seconds(rival.seconds), ratio(speed)];
     return [
       count(rollouts),
-      ...times,
+      seconds(ours.seconds),
+      seconds(rival.seconds),
+      ratio(rival.ratio),
       megabytes(ours.megabytes),
       megabytes(rival.megabytes),
-      judge(workload.goal, result, rollouts),
+      ...(other
+        ? [seconds(other.seconds), ratio(other.ratio), `${leastGain}× ${verdict(other.ratio >= leastGain)}`]
+        : []),
     ];
   });
 }

@@ -80,6 +80,8 @@ const WRITERS = {
   "verifiers.jsonl": jsonl(records.verifiersRow),
   "verl.jsonl": shuffledJsonl(records.verlRow),
   "many-terms.jsonl": jsonl(records.withManyTerms),
+  "growing-terms.jsonl": jsonl(records.withOwnTerm),
+  "regraded.jsonl": jsonl(records.regraded),
   "many-steps.jsonl": jsonl(records.withOwnStep),
   "many-tasks.jsonl": jsonl(records.withOwnTask),
   "labels.jsonl": jsonl(records.label),

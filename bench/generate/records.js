@@ -22,7 +22,10 @@ function withEmptiesAndRepeats(empty, make) {
 
 export function withTranscript() {
   const question = { role: "user", content: "Make the failing tests pass." };
-  const empty = [[question], [question, { role: "assistant", content: "\n" }]];
+  const empty = [
+    [question, { role: "assistant", content: "" }],
+    [question, { role: "assistant", content: "\n" }],
+  ];
   const messages = withEmptiesAndRepeats(empty, (_, random) => transcript(random, random.integer(7, 30)));
   return (attempt, random) => ({
     ...attempt.rollout,
@@ -133,6 +136,19 @@ export const label = ({ rollout }, random) => ({ id: rollout.id, success: rollou
 export function withManyTerms({ rollout, group }, random) {
   const own = [0, 1].map((at) => [`term_${(2 * group + at) % 4999}`, random.integer(0, 4) / 10]);
   return { ...rollout, rewards: { correct: Number(rollout.success), ...Object.fromEntries(own) } };
+}
+
+/** Each group has its own task, step and term. */
+export const withOwnTerm = ({ rollout, group }, random) => ({
+  ...rollout,
+  step: group,
+  rewards: { correct: Number(rollout.success), [`term_${group}`]: random.integer(0, 4) / 10 },
+});
+
+/** The rollouts of `flat`, under a grader that fails all with a length of 50 or more. */
+export function regraded(attempt, random) {
+  const record = flat(attempt, random);
+  return record.length < 50 ? record : { ...record, success: false, reward: 0 };
 }
 
 export const withOwnStep = (attempt, random) => ({

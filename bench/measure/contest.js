@@ -11,7 +11,8 @@ function median(values) {
 }
 
 function requireSameFigures(ourOutput, rivalOutput) {
-  const ours = JSON.parse(ourOutput).metrics;
+  const { metrics, defined } = JSON.parse(ourOutput);
+  const ours = { ...metrics, ...defined };
   const agree = (a, b) => (a === null || b === null ? a === b : Math.abs(a - b) <= TOLERANCE);
   const differences = Object.entries(JSON.parse(rivalOutput).metrics)
     .filter(([name, value]) => !agree(ours[name], value))
@@ -19,14 +20,20 @@ function requireSameFigures(ourOutput, rivalOutput) {
   if (differences.length > 0) throw new Error(`The figures differ: ${differences.join("; ")}`);
 }
 
-/** Median seconds and peak memory for each side, and the median of each round's speed ratio. */
-export async function contest(entry, rollouts, rounds) {
-  const commands = await commandsFor(entry, rollouts);
-  const sides = [commands.ours, commands.rival].filter(Boolean);
-  const observed = sides.map(observe);
-  if (commands.rival) requireSameFigures(observed[0].output, observed[1].output);
-  const samples = timeInterleaved(sides, rounds);
-  const [ours, rival] = observed.map(({ megabytes }, side) => ({ megabytes, seconds: median(samples[side]) }));
-  const speed = rival && median(samples[1].map((seconds, round) => seconds / samples[0][round]));
-  return { ours, rival, speed };
+/**
+ * Median seconds and peak memory for this build, for DuckDB and for the build in the checkout `against`.
+ * A side's `ratio` is the median over the rounds of its time divided by ours.
+ */
+export async function contest(entry, rollouts, rounds, against) {
+  const sides = Object.entries(await commandsFor(entry, rollouts, against)).filter(([, command]) => command);
+  const commands = sides.map(([, command]) => command);
+  const observed = commands.map(observe);
+  if (entry.rival) requireSameFigures(observed[0].output, observed[1].output);
+  const samples = timeInterleaved(commands, rounds);
+  const resultOf = (side) => ({
+    megabytes: observed[side].megabytes,
+    seconds: median(samples[side]),
+    ratio: median(samples[side].map((seconds, round) => seconds / samples[0][round])),
+  });
+  return Object.fromEntries(sides.map(([name], side) => [name, resultOf(side)]));
 }

@@ -4,7 +4,11 @@ import { inWholeGroups } from "../generate/datasets.js";
 function parse(entries, defaultRuns) {
   const { values, positionals } = parseArgs({
     allowPositionals: true,
-    options: { runs: { type: "string", default: String(defaultRuns) }, scale: { type: "string", default: "1" } },
+    options: {
+      runs: { type: "string", default: String(defaultRuns) },
+      scale: { type: "string", default: "1" },
+      against: { type: "string" },
+    },
   });
   const [runs, scale] = [Number(values.runs), Number(values.scale)];
   const unknown = positionals.find((name) => !Object.hasOwn(entries, name));
@@ -14,6 +18,7 @@ function parse(entries, defaultRuns) {
   return {
     chosen: Object.entries(entries).filter(([name]) => positionals.length === 0 || positionals.includes(name)),
     runs,
+    against: values.against,
     scaled: (rollouts) => inWholeGroups(rollouts * scale),
   };
 }
@@ -23,7 +28,7 @@ export function readOptions(entries, defaultRuns) {
     return parse(entries, defaultRuns);
   } catch (error) {
     console.error(
-      `${error.message}\nUsage: [NAME...] [--runs N] [--scale X]\nNames: ${Object.keys(entries).join(" ")}`,
+      `${error.message}\nUsage: [NAME...] [--runs N] [--scale X] [--against CHECKOUT]\nNames: ${Object.keys(entries).join(" ")}`,
     );
     process.exit(2);
   }

@@ -1,4 +1,4 @@
-// The audit as a DuckDB user would write it: node audit.js SOURCE INPUT [DIVISORS [FAMILIES]]
+// The audit as a DuckDB user would write it: node audit.js SOURCE INPUT [DIVISORS [FAMILIES | TEST]]
 import { query } from "./query.js";
 import { SOURCES, SOURCES_WITH_TEXT } from "./sources.js";
 
@@ -10,6 +10,7 @@ const TEXT_FIGURES = `(
   FROM scored
 )`;
 const tables = ["headline", "ranking", "advantage", ...(SOURCES_WITH_TEXT.includes(source) ? [TEXT_FIGURES] : [])];
+if (source === "transcripts" && files[2]) tables.push("(SELECT avg(found::INTEGER) AS found FROM scored)");
 
 const [figures] = await query(`
   WITH scored AS MATERIALIZED (${SOURCES[source](...files)}),

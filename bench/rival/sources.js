@@ -62,13 +62,15 @@ export const SOURCES = {
     const table = scan(input, `${OUTCOME}, family: 'VARCHAR', ctrf: 'STRUCT(results ${RESULTS})'`);
     return spr(`SELECT task, family, success, ctrf.results.tests FROM ${table}`, divisors);
   },
-  transcripts(input, divisors) {
+  /** `test` is an SQL condition on `text`, whose mean is wanted too. */
+  transcripts(input, divisors, test) {
     const table = scan(
       input,
       `${OUTCOME}, family: 'VARCHAR', ctrf: 'STRUCT(results ${RESULTS})', messages: '${MESSAGES}'`,
     );
     const rollouts = `SELECT task, family, success, ctrf.results.tests, ${ASSISTANT_TEXT} AS text FROM ${table}`;
-    return spr(`SELECT * EXCLUDE text, ${MEASURES} FROM (${rollouts})`, divisors, ", chars, is_blank, digest");
+    const measured = `SELECT * EXCLUDE text, ${MEASURES}, ${test ?? "NULL"} AS found FROM (${rollouts})`;
+    return spr(measured, divisors, ", chars, is_blank, digest, found");
   },
   dump(input) {
     const table = scan(input, "input: 'VARCHAR', output: 'VARCHAR', score: 'DOUBLE', step: 'INTEGER', acc: 'BOOLEAN'");
