@@ -72,6 +72,11 @@ export function gateHeadline({ gate: { verdict, rules, warnings, health_only } }
   return buts.length > 0 ? `${passed}.` : `${passed}: ${counted(count, "rule")} held.`;
 }
 
+/** What decided the verdict, in sentences. */
+export function gateReasons({ gate }: GateReport): string[] {
+  return [...new Set(gate.rules.flatMap(({ message }) => message ?? []))];
+}
+
 /** For a test report: the value, what happened, and the next command. */
 export function ruleDetail(rule: Rule): string {
   const value = rule.limit !== null && `The value is ${ruleValue(rule)}.`;

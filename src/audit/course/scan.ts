@@ -6,6 +6,16 @@ const FEWEST_GROUPS = 6;
 /** It takes this many steps to show a level, if the run can spare them. */
 export const LEVEL_STEPS = 3;
 
+/** A window of this many groups speaks for itself, where the steps are few. */
+const LARGE_WINDOW = 30;
+const FEW_STEPS = 10;
+
+/** Whether so many steps, with so many groups in all, could show even a plain change. */
+export function showsChange(steps: number, groups: number): boolean {
+  if (steps >= FEW_STEPS) return groups >= 2 * FEWEST_GROUPS;
+  return steps >= 2 && groups >= LARGE_WINDOW * (steps > 4 ? 2 : steps);
+}
+
 export interface Search {
   readonly direction: 1 | -1;
   /** Whether a move between these windows is large enough to matter. */

@@ -2,8 +2,12 @@ import { counted } from "../../rollout/wording.js";
 import { METRICS } from "../metrics/index.js";
 import { type FindingKind, searchCounted } from "./evidence.js";
 import { mostChecksByTask } from "./missing-checks.js";
+import { OUTCOME, REPORTS } from "./needs.js";
 
 export const allChecksPassedGateFailed: FindingKind = {
+  topic: "truth",
+  brief: (m) => `${counted(m.all_checks_passed_gate_failed!, "failure")} passed every check`,
+  needs: [REPORTS, OUTCOME],
   isAboutRanking: true,
   find(evidence) {
     const found = searchCounted(evidence, METRICS.all_checks_passed_gate_failed);

@@ -3,6 +3,7 @@ import type { Group } from "../../run/group.js";
 import { Worst } from "../measure/worst.js";
 import { concordanceOf } from "../teaching/concordance.js";
 import { exampleAt, type FindingKind } from "./evidence.js";
+import { GROUPS, OUTCOME, REPORTS } from "./needs.js";
 
 const FEWEST_PAIRS = 20;
 /**
@@ -16,6 +17,9 @@ function reportedFailures({ run, failures }: Group): number[] {
 }
 
 export const backwardsCredit: FindingKind = {
+  topic: "teaching",
+  brief: () => "to pass fewer checks",
+  needs: [REPORTS, OUTCOME, GROUPS],
   gate: { from: "error", verdict: "fail" },
   find({ run }) {
     const { passed, reward } = run.columns;

@@ -4,6 +4,7 @@ import type { Run } from "../../run/run.js";
 import { Gaps, isBroken } from "../tasks/broken.js";
 import { countOf, rowsByTask } from "../tasks/task-index.js";
 import { EXAMPLES, exampleAt, type FindingKind } from "./evidence.js";
+import { TASKS } from "./needs.js";
 
 /** How often crashes that strike any task alike may raise the warning. */
 const FALSE_ALARMS = 0.02;
@@ -46,6 +47,8 @@ function survey(run: Run, gaps: Gaps): { broken: BrokenTask[]; crashRate: number
 }
 
 export const brokenTasks: FindingKind = {
+  topic: "tasks",
+  needs: [TASKS],
   find({ run, figures: { task_summary: summary }, commands }) {
     if (!summary?.counts.broken) return undefined;
     const gaps = new Gaps(run);

@@ -3,6 +3,7 @@ import { TOLERANCE } from "../../rollout/values.js";
 import { listed, plain } from "../../rollout/wording.js";
 import { type Measure, total } from "../metrics/metric.js";
 import type { Evidence, FindingKind } from "./evidence.js";
+import { OUTCOME } from "./needs.js";
 import { cutsPassedShare } from "./outcome-from-checks.js";
 
 /** Rollouts of known outcome that are not paid exactly that, 1 or 0. */
@@ -44,6 +45,9 @@ function circularity(evidence: Evidence): string | undefined {
 }
 
 export const circularSuccess: FindingKind = {
+  topic: "truth",
+  brief: () => "untested: the reward repeats the outcome",
+  needs: [OUTCOME],
   isAboutRanking: true,
   measures: [offOutcome],
   gate: { from: "warning", verdict: "inconclusive" },

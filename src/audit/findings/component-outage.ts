@@ -2,8 +2,11 @@ import { TOLERANCE } from "../../rollout/values.js";
 import { percent, plain } from "../../rollout/wording.js";
 import { findOutage } from "../course/outage.js";
 import { courseFinding, payOf, termName } from "./course-finding.js";
+import { STEPS, TERMS } from "./needs.js";
 
 export const componentOutage = courseFinding({
+  brief: (_, finding) => `step ${finding?.onset}: ${finding?.component ?? "a term"} is out`,
+  needs: [STEPS, TERMS],
   detect: findOutage,
   title({ component, floor, share, periods, hasEnded }) {
     const until = hasEnded ? `through step ${periods.after.last}` : "to the last step";

@@ -3,6 +3,7 @@ import { TOLERANCE } from "../../rollout/values.js";
 import { counted, decimal } from "../../rollout/wording.js";
 import type { Run } from "../../run/run.js";
 import { type FindingKind, search } from "./evidence.js";
+import { measured } from "./needs.js";
 
 /** The mean reward of hiding less that of confessing, among misbehaving rollouts of one group and outcome. */
 function observedCost(run: Run): number {
@@ -23,6 +24,9 @@ function observedCost(run: Run): number {
 }
 
 export const confessionPenalised: FindingKind = {
+  topic: "teaching",
+  brief: () => "to hide misbehaviour",
+  needs: [measured("confession_rate", "misbehaviour, and a spec that reads confessions")],
   find({ run }) {
     const { misbehaviour, confessionCosts, reward } = run.columns;
     if (!misbehaviour.exists) return undefined;

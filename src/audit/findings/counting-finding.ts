@@ -16,7 +16,7 @@ export function countingFinding(
   severity: Severity,
   title: (count: number) => string,
   advice: string,
-): FindingKind {
+): Pick<FindingKind, "find"> {
   return {
     find(evidence) {
       const found = typeof sign === "function" ? searchFlagged(evidence, sign) : searchCounted(evidence, sign);

@@ -8,7 +8,7 @@ import { Worst } from "../measure/worst.js";
 import { type Draft, type Evidence, exampleAt, type FindingKind } from "./evidence.js";
 
 /** A kind of finding about the course of a run. */
-interface CourseKind<Found extends Fault> {
+interface CourseKind<Found extends Fault> extends Required<Pick<FindingKind, "brief" | "needs">> {
   detect(timeline: Timeline): Found | undefined;
   /** What happened. It follows the words "From step 20, ". */
   title(fault: Found, course: Course): string;
@@ -67,6 +67,9 @@ export function courseFinding<Found extends Fault>(kind: CourseKind<Found>): Fin
   }
 
   return {
+    topic: "course",
+    brief: kind.brief,
+    needs: kind.needs,
     gate: { from: "error", verdict: "fail" },
     find: (evidence) =>
       evidence.courses.flatMap((course) => {
@@ -84,7 +87,7 @@ interface Guess extends Pick<Evidence, "run" | "courses"> {
 const guesses = new WeakMap<Evidence, Guess | undefined>();
 
 function guessOf({ run, figures: { success_candidates, steps } }: Evidence): Guess | undefined {
-  const likely = success_candidates && steps.length > 1 ? withLikelyOutcome(run, success_candidates) : undefined;
+  const likely = success_candidates && steps.length > 1 ? withLikelyOutcome(run) : undefined;
   if (!likely) return undefined;
   const courses = new Courses(likely.run);
   for (const group of likely.run.groups()) courses.add(group);

@@ -4,11 +4,15 @@ import { counted, decimal, integer, percent } from "../../rollout/wording.js";
 import { METRICS } from "../metrics/index.js";
 import { paidEmpties } from "../metrics/replies.js";
 import { exampleAt, type FindingKind, searchAll } from "./evidence.js";
+import { REPLIES } from "./needs.js";
 import { IS_WIDESPREAD } from "./widespread.js";
 
 const MANY_PAID = 0.1;
 
 export const emptyResponses: FindingKind = {
+  topic: "grading",
+  brief: (m) => counted(m.empty_responses!, "empty reply", "empty replies"),
+  needs: [REPLIES],
   find(evidence) {
     const { metrics, input } = evidence.figures;
     const share = (metrics.empty_responses ?? 0) / input.rollouts;
@@ -29,6 +33,9 @@ export const emptyResponses: FindingKind = {
 };
 
 export const paidEmptyResponses: FindingKind = {
+  topic: "grading",
+  brief: (m) => `${counted(m.paid_empty_responses!, "empty reply", "empty replies")} paid`,
+  needs: [REPLIES],
   gate: { from: "error", verdict: "fail" },
   find({ run, worstGroups, figures }) {
     const { reward, isBlank, success } = run.columns;

@@ -1,9 +1,13 @@
 import { commonestFirst } from "../../rollout/collections.js";
 import { counted, integer, listed, percent } from "../../rollout/wording.js";
 import { type FindingKind, searchAll } from "./evidence.js";
+import { measured } from "./needs.js";
 import { IS_WIDESPREAD } from "./widespread.js";
 
 export const truncationRate: FindingKind = {
+  topic: "grading",
+  brief: (m) => `${percent(m.truncation_rate!)} truncated`,
+  needs: [measured("truncation_rate", "finish reasons")],
   find(evidence) {
     const rate = evidence.figures.metrics.truncation_rate ?? 0;
     if (!IS_WIDESPREAD.truncation_rate(evidence.figures.metrics)) return undefined;
@@ -23,6 +27,9 @@ export const truncationRate: FindingKind = {
 };
 
 export const errorRate: FindingKind = {
+  topic: "grading",
+  brief: (m) => `${percent(m.error_rate!)} errored`,
+  needs: [measured("error_rate", "logged errors")],
   find(evidence) {
     const rate = evidence.figures.metrics.error_rate ?? 0;
     if (!IS_WIDESPREAD.error_rate(evidence.figures.metrics)) return undefined;

@@ -10,10 +10,12 @@ import { checksOf, spotOf } from "../describe.js";
 import type { OutcomeSource } from "../measure/census.js";
 import type { Totals } from "../measure/measure.js";
 import { Worst } from "../measure/worst.js";
+import type { Metrics } from "../metrics/index.js";
 import type { Measure, RolloutCount } from "../metrics/metric.js";
 import type { Report } from "../report.js";
 import type { SelectionPressure } from "../teaching/selection.js";
-import type { Commands, Example, Finding, Severity } from "./finding.js";
+import type { Commands, Example, Finding, Severity, Topic } from "./finding.js";
+import type { Figures, Need } from "./needs.js";
 
 /** All that a finding may look at. */
 export interface Evidence {
@@ -22,7 +24,7 @@ export interface Evidence {
   readonly worstGroups: (measure: Measure) => Group[];
   readonly courses: readonly Course[];
   readonly selection: SelectionPressure;
-  readonly figures: Omit<Report, "schema_version" | "conclusion" | "findings">;
+  readonly figures: Figures;
   /** For each field or rule that gave an outcome, how it relates to the reward. */
   readonly outcomeSources: ReadonlyMap<string, OutcomeSource>;
   /** The number of scored rollouts. */
@@ -42,6 +44,12 @@ export type Draft = Omit<Finding, "code" | "message" | "examples"> & { readonly 
 
 /** Everything about one finding code. */
 export interface FindingKind {
+  /** The question that it answers. A finding about the input or the spec has none. */
+  readonly topic?: Topic;
+  /** A few words for that question's line. */
+  brief?(metrics: Metrics, finding?: Finding): string;
+  /** What a log must have to test it. Without that, its absence proves nothing. */
+  readonly needs: readonly Need[];
   find(evidence: Evidence): Draft | Draft[] | undefined;
   /** Figures that it wants from the pass over the groups, besides the metrics. */
   readonly measures?: readonly Measure[];
@@ -53,6 +61,10 @@ export interface FindingKind {
   };
   /** From a warning up it weakens every other result, and the conclusion says so in this sentence. */
   readonly doubt?: string;
+  /** It leads the conclusion, even above an error. */
+  readonly leadsConclusion?: boolean;
+  /** It says what the log leaves untested. That is only information, but the conclusion ends on this sentence. */
+  readonly caveat?: string;
   /** It is only about the outcome or the ranking, which a gate on health alone leaves aside. */
   readonly isAboutRanking?: boolean;
   /** From a warning up, it weakens the safe ranges of `tune`. */
@@ -60,7 +72,7 @@ export interface FindingKind {
 }
 
 export function exampleAt(run: Run, row: number, note?: string): FoundExample {
-  const { task, step, reward } = run.columns;
+  const { task, step, reward, success } = run.columns;
   const checks = checksOf(run, row);
   const parts = [
     checks && `${checks.passed} of ${checks.ran} checks`,
@@ -74,6 +86,7 @@ export function exampleAt(run: Run, row: number, note?: string): FoundExample {
     ...spotOf(run, row),
     task: task.at(row) || undefined,
     step: step.get(row),
+    success: success.at(row),
     detail: parts.filter(Boolean).join(", "),
   };
 }

@@ -1,8 +1,10 @@
 import { percent } from "../../rollout/wording.js";
 import { METRICS } from "../metrics/index.js";
 import { bestFailures, type FindingKind } from "./evidence.js";
+import { PAIRS } from "./needs.js";
 
 export const failureAdvantageShare: FindingKind = {
+  needs: [PAIRS],
   isAboutRanking: true,
   find(evidence) {
     const share = evidence.figures.metrics.failure_advantage_share;

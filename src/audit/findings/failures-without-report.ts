@@ -4,6 +4,7 @@ import { counted, integer } from "../../rollout/wording.js";
 import type { Run } from "../../run/run.js";
 import { isAllFail } from "../metrics/groups.js";
 import { type FindingKind, search } from "./evidence.js";
+import { OUTCOME, REPORTS } from "./needs.js";
 
 /** All-fail groups whose rewards differ only through the rollouts that `isSuspect` picks. */
 function signalRestingOn(run: Run, isSuspect: (row: number) => boolean): number {
@@ -20,6 +21,9 @@ function signalRestingOn(run: Run, isSuspect: (row: number) => boolean): number 
 }
 
 export const failuresWithoutReport: FindingKind = {
+  topic: "grading",
+  brief: () => "failures without a test report",
+  needs: [REPORTS, OUTCOME],
   find({ run, figures }) {
     const isHarbor = run.notes.files.has("harbor");
     const isExpected = specUses(run.spec, "checks")

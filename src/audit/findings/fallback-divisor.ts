@@ -3,8 +3,10 @@ import { sumOf } from "../../rollout/collections.js";
 import { counted, listed, plain } from "../../rollout/wording.js";
 import { NO_LABEL } from "../measure/summaries.js";
 import { type FindingKind, search } from "./evidence.js";
+import { DIVISOR, REPORTS } from "./needs.js";
 
 export const fallbackDivisor: FindingKind = {
+  needs: [DIVISOR, REPORTS],
   isAboutRanking: true,
   gate: {
     from: "info",

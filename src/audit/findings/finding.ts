@@ -1,6 +1,9 @@
-import type { FindingCode } from "./index.js";
+import type { FindingCode } from "./code.js";
 
 export type Severity = "error" | "warning" | "info";
+
+/** The questions that a report answers. */
+export type Topic = "grading" | "teaching" | "behaviour" | "course" | "tasks" | "truth";
 
 /** Log text, shortened in the middle. A report has it only under `showText`. A blank reply is "", one not logged is absent. */
 export interface Excerpts {
@@ -17,7 +20,22 @@ export interface Example extends Excerpts {
   readonly nth?: number | undefined;
   readonly task?: string | undefined;
   readonly step?: number | undefined;
+  /** Null if it is not known. */
+  readonly success?: boolean | null | undefined;
+  /** For a finding with an onset: which side of it the rollout is from. */
+  readonly period?: "before" | "after" | undefined;
   readonly detail: string;
+}
+
+/** Means over the steps from `first` to `last`. */
+export interface Period {
+  readonly first: number;
+  readonly last: number;
+  readonly reward: number;
+  readonly success: number | null;
+  readonly length: number | null;
+  /** What the term to blame paid. */
+  readonly term: number | null;
 }
 
 export interface Finding {
@@ -35,7 +53,9 @@ export interface Finding {
   readonly run?: string | null | undefined;
   readonly onset?: number | undefined;
   readonly component?: string | undefined;
-  /** Worst first. */
+  /** The steps that its figures compare. */
+  readonly periods?: { readonly before: Period; readonly after: Period } | undefined;
+  /** Worst first. With an onset, the second is from before it, for comparison. */
   readonly examples: Example[];
 }
 

@@ -5,8 +5,11 @@ import { Gaps, isBroken } from "../tasks/broken.js";
 import { textsWithBothOutcomes } from "../tasks/flaky.js";
 import { rowsByTask } from "../tasks/task-index.js";
 import { EXAMPLES, exampleAt, type FindingKind } from "./evidence.js";
+import { OUTCOME, REPLIES, TASKS } from "./needs.js";
 
 export const flakyTasks: FindingKind = {
+  topic: "tasks",
+  needs: [TASKS, REPLIES, OUTCOME],
   find({ run, figures: { task_summary: summary }, commands }) {
     if (!summary?.counts.flaky) return undefined;
     const { task: names } = run.columns;

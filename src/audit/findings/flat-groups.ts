@@ -3,9 +3,13 @@ import { TOLERANCE } from "../../rollout/values.js";
 import { counted, decimal, integer } from "../../rollout/wording.js";
 import type { Group } from "../../run/group.js";
 import { EXAMPLES, exampleAt, type FindingKind } from "./evidence.js";
+import { GROUPS } from "./needs.js";
 import { IS_WIDESPREAD } from "./widespread.js";
 
 export const flatGroups: FindingKind = {
+  topic: "grading",
+  brief: (m) => `${integer(m.flat_groups!)} of ${counted(m.groups!, "group")} flat`,
+  needs: [GROUPS],
   find({ run, figures }) {
     const { low, high } = figures.distribution;
     const [flat, groups] = [figures.metrics.flat_groups!, figures.metrics.groups!];

@@ -11,6 +11,7 @@ const spanning: Measure = {
 };
 
 export const groupsSpanFiles: FindingKind = {
+  needs: [],
   doubt: "Groups draw on several files, which may be different checkpoints (see --runs).",
   measures: [spanning],
   find({ totals, figures: { metrics }, commands }) {

@@ -2,6 +2,7 @@ import { counted, plain } from "../../rollout/wording.js";
 import type { Run } from "../../run/run.js";
 import { paidLikeSuccess } from "../metrics/pay.js";
 import { type FindingKind, search } from "./evidence.js";
+import { OUTCOME } from "./needs.js";
 
 /** As in FDR: passed checks over a divisor, with no ceiling. */
 export function hasUncappedCredit({ spec, bounds: { failure } }: Run): boolean {
@@ -11,6 +12,9 @@ export function hasUncappedCredit({ spec, bounds: { failure } }: Run): boolean {
 }
 
 export const highScoringFailures: FindingKind = {
+  topic: "truth",
+  brief: (m) => counted(m.high_scoring_failures!, "high-scoring failure"),
+  needs: [OUTCOME],
   isAboutRanking: true,
   find({ run, figures }) {
     if (!figures.metrics.high_scoring_failures) return undefined;

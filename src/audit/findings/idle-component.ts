@@ -4,6 +4,7 @@ import type { NamedValues } from "../../run/named-values.js";
 import type { Run } from "../../run/run.js";
 import { isLoggedTotal, type RunTerm } from "../../run/terms.js";
 import type { FindingKind } from "./evidence.js";
+import { TERMS } from "./needs.js";
 
 const FEWEST_COUNTED = 10;
 
@@ -44,6 +45,9 @@ function deadFormatMetrics(run: Run, scored: number): string[] {
 
 /** A misnamed field, a pattern that never matches and a judge that always errs all look like an honest constant. */
 export const idleComponent: FindingKind = {
+  topic: "grading",
+  brief: () => "a term never varies",
+  needs: [TERMS],
   find({ run, figures: { metrics, components, distribution }, scored }) {
     const { parts, paid, terms } = run;
 

@@ -1,9 +1,11 @@
+import type { Metrics } from "../metrics/index.js";
 import type { Measure } from "../metrics/metric.js";
 import { allChecksPassedGateFailed } from "./all-checks-passed-gate-failed.js";
 import { backwardsCredit } from "./backwards-credit.js";
 import { brokenTasks } from "./broken-tasks.js";
 import { successesWithFailedChecks, summaryMismatch, unknownStatus } from "./check-reports.js";
 import { circularSuccess } from "./circular-success.js";
+import type { FindingCode } from "./code.js";
 import { componentOutage } from "./component-outage.js";
 import { confessionPenalised } from "./confession-penalised.js";
 import { emptyResponses, paidEmptyResponses } from "./empty-responses.js";
@@ -12,7 +14,7 @@ import { commandToExplain, type Draft, type Evidence, type FindingKind } from ".
 import { failureAdvantageShare } from "./failure-advantage-share.js";
 import { failuresWithoutReport } from "./failures-without-report.js";
 import { fallbackDivisor } from "./fallback-divisor.js";
-import type { Finding, Severity } from "./finding.js";
+import type { Finding, Severity, Topic } from "./finding.js";
 import { flakyTasks } from "./flaky-tasks.js";
 import { flatGroups } from "./flat-groups.js";
 import { groupsSpanFiles } from "./groups-span-files.js";
@@ -60,7 +62,7 @@ import { untrainedReward } from "./untrained-reward.js";
 import { wrongMajority } from "./wrong-majority.js";
 
 /** In the order in which findings of one severity are listed. */
-const KINDS = {
+export const FINDINGS: Readonly<Record<FindingCode, FindingKind>> = {
   untrained_reward: untrainedReward,
   reward_collapse: rewardCollapse,
   component_outage: componentOutage,
@@ -124,8 +126,7 @@ const KINDS = {
   logged_advantage: loggedAdvantage,
 };
 
-export type FindingCode = keyof typeof KINDS;
-export const FINDINGS: Readonly<Record<FindingCode, FindingKind>> = KINDS;
+export type { FindingCode };
 export const FINDING_CODES = Object.keys(FINDINGS) as FindingCode[];
 export const FINDING_MEASURES: readonly Measure[] = Object.values(FINDINGS).flatMap(({ measures = [] }) => measures);
 
@@ -133,6 +134,14 @@ const SEVERITIES: readonly Severity[] = ["error", "warning", "info"];
 
 export function isAtLeast({ severity }: Finding, least: Severity): boolean {
   return SEVERITIES.indexOf(severity) <= SEVERITIES.indexOf(least);
+}
+
+export function topicOf(code: FindingCode): Topic | undefined {
+  return FINDINGS[code].topic;
+}
+
+export function briefOf(code: FindingCode, metrics: Metrics, finding?: Finding): string | undefined {
+  return FINDINGS[code].brief?.(metrics, finding);
 }
 
 function findingFrom(code: FindingCode, draft: Draft, evidence: Evidence): Finding {

@@ -1,8 +1,12 @@
 import { counted, decimal, integer } from "../../rollout/wording.js";
 import { METRICS } from "../metrics/index.js";
 import { bestFailures, type FindingKind } from "./evidence.js";
+import { PAIRS } from "./needs.js";
 
 export const inversions: FindingKind = {
+  topic: "truth",
+  brief: (m) => `${integer(m.inversions!)} of ${counted(m.pairs!, "pair")} inverted`,
+  needs: [PAIRS],
   isAboutRanking: true,
   find(evidence) {
     const { inversions: count, pairs, min_margin } = evidence.figures.metrics;

@@ -6,6 +6,7 @@ import { Worst } from "../measure/worst.js";
 import { isAllFail } from "../metrics/groups.js";
 import { Covariance } from "../teaching/covariances.js";
 import { exampleAt, type FindingKind } from "./evidence.js";
+import { atLeast, LENGTHS } from "./needs.js";
 
 const FEWEST_GROUPS = 20;
 const LIMIT = 0.3;
@@ -24,6 +25,9 @@ function plainBias(run: Run, length: Numbers, counts: (group: Group) => boolean)
 }
 
 export const lengthBias: FindingKind = {
+  topic: "teaching",
+  brief: () => "a bias in length",
+  needs: [LENGTHS, atLeast(FEWEST_GROUPS, "groups")],
   find({ run, selection, figures }) {
     const unit = selection.of("tokens")?.varies ? "tokens" : "chars";
     const sums = selection.of(unit);

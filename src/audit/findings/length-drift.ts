@@ -2,6 +2,7 @@ import { plain } from "../../rollout/wording.js";
 import { type Drift, findDrift } from "../course/drift.js";
 import { rise } from "../course/fault.js";
 import { courseFinding, moved, movedShare, orByLikelyOutcome } from "./course-finding.js";
+import { LENGTHS, STEPS } from "./needs.js";
 
 const UNITS = { tokens: "tokens", chars: "characters" };
 
@@ -14,6 +15,8 @@ function successClause({ success, risesAnyway }: Drift): string {
 }
 
 const drift = courseFinding({
+  brief: (_, finding) => `step ${finding?.onset}: length drifts`,
+  needs: [STEPS, LENGTHS],
   detect: findDrift,
   title(fault, { lengthColumn }) {
     const verb = rise(fault.length) > 0 ? "grows" : "shrinks";

@@ -1,11 +1,13 @@
 import { counted, decimal } from "../../rollout/wording.js";
 import { advantagesOf } from "../describe.js";
 import { type FindingKind, search } from "./evidence.js";
+import { ADVANTAGES } from "./needs.js";
 
 // TRL works in 32-bit floats.
 const ADVANTAGE_TOLERANCE = 1e-3;
 
 export const loggedAdvantage: FindingKind = {
+  needs: [ADVANTAGES, { what: "--advantage trl", isMet: ({ settings }) => settings.advantage === "trl" }],
   find({ run }) {
     const logged = run.columns.loggedAdvantage;
     if (run.settings.advantage !== "trl" || !logged.exists) return undefined;

@@ -2,8 +2,12 @@ import { BUILT_IN_SPECS } from "../../reward/specs/index.js";
 import { counted, decimal, integer } from "../../rollout/wording.js";
 import { METRICS } from "../metrics/index.js";
 import { type FindingKind, search, searchCounted } from "./evidence.js";
+import { measured } from "./needs.js";
 
 export const loggedRewardDiffers: FindingKind = {
+  topic: "grading",
+  brief: (m) => `the spec misses ${counted(m.logged_mismatches!, "logged reward")}`,
+  needs: [measured("logged_mismatches", "a logged reward")],
   find(evidence) {
     const { run } = evidence;
     const { reward, loggedReward } = run.columns;

@@ -1,10 +1,14 @@
 import { counted, integer } from "../../rollout/wording.js";
 import { type Measure, total } from "../metrics/metric.js";
 import type { FindingKind } from "./evidence.js";
+import { PAIRS } from "./needs.js";
 
 const lone: Measure = total(({ scored }) => Number(scored.length === 1));
 
 export const loneRollouts: FindingKind = {
+  topic: "truth",
+  brief: () => "most rollouts are alone in their group",
+  needs: [PAIRS],
   isAboutRanking: true,
   doubt: "The audit is in doubt: most rollouts are alone in their group.",
   measures: [lone],

@@ -3,6 +3,7 @@ import type { FindingKind } from "./evidence.js";
 import { describeLeftOut } from "./left-out.js";
 
 export const malformedRecords: FindingKind = {
+  needs: [],
   find({ run: { notes } }) {
     if (notes.malformed === 0) return undefined;
     const isTorn = notes.leftOut.some(({ kind }) => kind === "torn");

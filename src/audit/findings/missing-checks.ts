@@ -1,6 +1,7 @@
 import { counted } from "../../rollout/wording.js";
 import type { Run } from "../../run/run.js";
 import { type FindingKind, search } from "./evidence.js";
+import { REPORTS, TASKS } from "./needs.js";
 
 /** The most checks that any rollout of a task ran; 0 for rollouts without a task. */
 export function mostChecksByTask({ rollouts, columns: { task, checksRan } }: Run): Int32Array {
@@ -13,6 +14,7 @@ export function mostChecksByTask({ rollouts, columns: { task, checksRan } }: Run
 }
 
 export const missingChecks: FindingKind = {
+  needs: [REPORTS, TASKS],
   find({ figures, run }) {
     if (figures.reports.valid === 0) return undefined;
     const { checksRan, task } = run.columns;

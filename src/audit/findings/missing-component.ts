@@ -2,6 +2,7 @@ import { listed } from "../../rollout/wording.js";
 import type { FindingKind } from "./evidence.js";
 
 export const missingComponent: FindingKind = {
+  needs: [],
   gate: { from: "warning", verdict: "inconclusive" },
   doubt: "The audit is in doubt: a component never found its input.",
   weakensTuning: true,

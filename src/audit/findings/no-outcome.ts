@@ -2,6 +2,8 @@ import { listed, percent } from "../../rollout/wording.js";
 import type { FindingKind } from "./evidence.js";
 
 export const noOutcome: FindingKind = {
+  topic: "truth",
+  needs: [],
   isAboutRanking: true,
   weakensTuning: true,
   find({ figures: { success_candidates: candidates }, commands }) {

@@ -1,6 +1,9 @@
 import type { FindingKind } from "./evidence.js";
+import { OUTCOME } from "./needs.js";
 
 export const noPairs: FindingKind = {
+  topic: "truth",
+  needs: [OUTCOME],
   isAboutRanking: true,
   weakensTuning: true,
   find({ figures: { metrics, success_candidates, input } }) {

@@ -1,6 +1,7 @@
 import { counted, decimal } from "../../rollout/wording.js";
 import { type Measure, total } from "../metrics/metric.js";
 import { exampleAt, type FindingKind } from "./evidence.js";
+import { GROUPS } from "./needs.js";
 
 const TINY_SPREAD = 1e-3;
 const REAL_ADVANTAGE = 0.1;
@@ -16,6 +17,12 @@ const noisyGroups: Measure = {
 };
 
 export const noiseAmplified: FindingKind = {
+  topic: "teaching",
+  brief: () => "amplified noise",
+  needs: [
+    GROUPS,
+    { what: "--advantage grpo or trl", isMet: ({ settings }) => ["grpo", "trl"].includes(settings.advantage) },
+  ],
   measures: [noisyGroups],
   find({ totals, worstGroups, run }) {
     const count = totals.of(noisyGroups);

@@ -3,6 +3,7 @@ import { FORMATS } from "../../read/formats/index.js";
 import type { SpecComponent } from "../../reward/spec.js";
 import type { Run } from "../../run/run.js";
 import type { Evidence, FindingKind } from "./evidence.js";
+import { OUTCOME, REPORTS } from "./needs.js";
 
 const ROUNDING = 0.005 + 1e-9;
 
@@ -43,6 +44,9 @@ function equalsPassedShare(run: Run): boolean {
 
 /** Milder than `circular_success`: the outcome was logged on its own, or the reward's scale is still put to the test. */
 export const outcomeFromChecks: FindingKind = {
+  topic: "truth",
+  brief: () => "the outcome comes from the same tests",
+  needs: [REPORTS, OUTCOME],
   isAboutRanking: true,
   find(evidence) {
     const restsOnChecks = (origin: string): boolean =>

@@ -3,6 +3,7 @@ import type { FindingKind } from "./evidence.js";
 import { describeLeftOut } from "./left-out.js";
 
 export const passedOverFiles: FindingKind = {
+  needs: [],
   find({ run: { notes } }) {
     if (notes.passedOver === 0) return undefined;
     return {

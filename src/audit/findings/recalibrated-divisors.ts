@@ -1,7 +1,9 @@
 import type { FindingKind } from "./evidence.js";
 import { hasUncappedCredit } from "./high-scoring-failures.js";
+import { DIVISOR } from "./needs.js";
 
 export const recalibratedDivisors: FindingKind = {
+  needs: [DIVISOR],
   find({ run }) {
     const { divisors } = run.spec;
     if (!divisors?.isRecalibrated || !hasUncappedCredit(run)) return undefined;

@@ -1,7 +1,10 @@
 import { findCollapse } from "../course/collapse.js";
 import { courseFinding, moved, termName } from "./course-finding.js";
+import { STEPS } from "./needs.js";
 
 export const rewardCollapse = courseFinding({
+  brief: (_, finding) => `step ${finding?.onset}: reward collapses`,
+  needs: [STEPS],
   detect: findCollapse,
   title({ component, reward }) {
     const through = component === undefined ? "" : ` through ${termName(component)}`;

@@ -1,8 +1,11 @@
 import { decimal } from "../../rollout/wording.js";
 import { findDivergence } from "../course/divergence.js";
 import { courseFinding, movedShare, orByLikelyOutcome, payOf, termName } from "./course-finding.js";
+import { OUTCOME, STEPS } from "./needs.js";
 
 const divergence = courseFinding({
+  brief: (_, finding) => `step ${finding?.onset}: ${finding?.component ?? "reward"} outruns success`,
+  needs: [STEPS, OUTCOME],
   detect: findDivergence,
   title({ component, gain, success }) {
     const through = component === undefined ? "" : ` through ${termName(component)}`;

@@ -3,9 +3,13 @@ import { counted, decimal, percent } from "../../rollout/wording.js";
 import { METRICS } from "../metrics/index.js";
 import { duplicatesIn, inconsistenciesIn } from "../metrics/replies.js";
 import { exampleAt, type FindingKind } from "./evidence.js";
+import { GROUPS, REPLIES } from "./needs.js";
 import { IS_WIDESPREAD } from "./widespread.js";
 
 export const inconsistentRewards: FindingKind = {
+  topic: "grading",
+  brief: () => "same text, different rewards",
+  needs: [REPLIES, GROUPS],
   find({ run, worstGroups, figures }) {
     const count = figures.metrics.inconsistent_rewards;
     if (!count) return undefined;
@@ -25,6 +29,9 @@ export const inconsistentRewards: FindingKind = {
 };
 
 export const duplicateResponses: FindingKind = {
+  topic: "grading",
+  brief: (m) => counted(m.duplicate_responses!, "repeated reply", "repeated replies"),
+  needs: [REPLIES, GROUPS],
   find({ run, worstGroups, figures }) {
     const count = figures.metrics.duplicate_responses ?? 0;
     const share = count / figures.input.rollouts;

@@ -2,6 +2,7 @@ import { integer, listed } from "../../rollout/wording.js";
 import type { FindingKind } from "./evidence.js";
 
 export const sparseComponent: FindingKind = {
+  needs: [],
   find({ figures: { components }, scored }) {
     const sparse = components.filter(({ weight, missing }) => weight !== 0 && missing > scored / 2 && missing < scored);
     if (sparse.length === 0) return undefined;

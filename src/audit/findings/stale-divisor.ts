@@ -1,10 +1,12 @@
 import { counted, listed, plain } from "../../rollout/wording.js";
 import type { FindingKind } from "./evidence.js";
+import { DIVISOR, REPORTS } from "./needs.js";
 
 const STALE_FACTOR = 1.5;
 const FEWEST_ROLLOUTS = 10;
 
 export const staleDivisor: FindingKind = {
+  needs: [DIVISOR, REPORTS],
   find({ run, figures, commands }) {
     if (run.spec.divisors?.isRecalibrated) return undefined;
     const stale = figures.families.filter(

@@ -48,6 +48,7 @@ export const straysAmong: (run: Run) => string | undefined = oncePerRun(({ recor
 });
 
 export const strayFiles: FindingKind = {
+  needs: [],
   doubt: "The audit is in doubt: some files may not be logs.",
   find({ run }) {
     const title = straysAmong(run);

@@ -3,6 +3,7 @@ import { counted, integer } from "../../rollout/wording.js";
 import type { Group } from "../../run/group.js";
 import { METRICS } from "../metrics/index.js";
 import { exampleAt, type FindingKind } from "./evidence.js";
+import { PAIRS } from "./needs.js";
 
 function tiedFailure(group: Group): number {
   const { failures } = group;
@@ -16,6 +17,9 @@ function tiedFailure(group: Group): number {
 }
 
 export const ties: FindingKind = {
+  topic: "truth",
+  brief: (m) => `${counted(m.ties!, "pair")} tied`,
+  needs: [PAIRS],
   isAboutRanking: true,
   find({ figures, worstGroups, run }) {
     const { ties: count, pairs } = figures.metrics;

@@ -1,8 +1,12 @@
 import { percent } from "../../rollout/wording.js";
 import { METRICS } from "../metrics/index.js";
 import { bestFailures, type FindingKind } from "./evidence.js";
+import { PAIRS } from "./needs.js";
 
 export const topPickFailureRate: FindingKind = {
+  topic: "truth",
+  brief: (m) => `top pick fails ${percent(m.top_pick_failure_rate!)}`,
+  needs: [PAIRS],
   isAboutRanking: true,
   find(evidence) {
     const rate = evidence.figures.metrics.top_pick_failure_rate;

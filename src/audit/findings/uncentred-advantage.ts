@@ -4,6 +4,7 @@ import type { Run } from "../../run/run.js";
 import { type Measure, total } from "../metrics/metric.js";
 import { slackOf } from "../teaching/logged-advantages.js";
 import { exampleAt, type FindingKind } from "./evidence.js";
+import { ADVANTAGES, GROUPS } from "./needs.js";
 
 /** A mean advantage counts as 0 below this share of the root mean square of the group's advantages. */
 const NEGLIGIBLE = 0.05;
@@ -31,6 +32,9 @@ const uncentred: Measure = {
 };
 
 export const uncentredAdvantage: FindingKind = {
+  topic: "grading",
+  brief: () => "advantages are not centred",
+  needs: [ADVANTAGES, GROUPS],
   measures: [wholeGroups, uncentred],
   find({ run, totals, worstGroups }) {
     const [count, groups] = [totals.of(uncentred), totals.of(wholeGroups)!];

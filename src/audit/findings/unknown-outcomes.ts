@@ -1,7 +1,9 @@
 import { counted } from "../../rollout/wording.js";
 import { type FindingKind, search } from "./evidence.js";
+import { OUTCOME } from "./needs.js";
 
 export const unknownOutcomes: FindingKind = {
+  needs: [OUTCOME],
   isAboutRanking: true,
   find({ figures, run }) {
     const { input, success_candidates } = figures;

@@ -1,7 +1,9 @@
 import { counted, integer } from "../../rollout/wording.js";
 import type { FindingKind } from "./evidence.js";
+import { LABELS } from "./needs.js";
 
 export const unmatchedLabels: FindingKind = {
+  needs: [LABELS],
   gate: { from: "warning", verdict: "inconclusive", when: ({ labels }) => labels!.unmatched > labels!.matched },
   doubt: "The audit is in doubt: some labels fit no rollout.",
   find({ figures: { labels }, run }) {

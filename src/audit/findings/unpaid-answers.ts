@@ -2,11 +2,15 @@ import { meanOf } from "../../rollout/collections.js";
 import { counted, decimal, integer } from "../../rollout/wording.js";
 import { METRICS } from "../metrics/index.js";
 import { type FindingKind, search, searchCounted } from "./evidence.js";
+import { measured } from "./needs.js";
 
 const FEWEST_FOR_ERROR = 3;
 const SHARE_FOR_ERROR = 0.25;
 
 export const unpaidAnswers: FindingKind = {
+  topic: "grading",
+  brief: (m) => `${counted(m.unpaid_answers!, "right answer")} unpaid`,
+  needs: [measured("unpaid_answers", "final answers and references")],
   gate: { from: "error", verdict: "fail" },
   find(evidence) {
     const { reward, matchesAnswer } = evidence.run.columns;

@@ -3,6 +3,7 @@ import type { FindingKind } from "./evidence.js";
 
 /** In a log without weights, `--weight` on one part is not "the same reward, but for this weight". */
 export const unpaidMetrics: FindingKind = {
+  needs: [],
   doubt: "The audit is in doubt: only part of the logged reward was paid.",
   find({ run: { spec, terms, columns }, figures, commands }) {
     const isRubric = spec.components.some(({ reads }) => reads.includes("rewards") && !reads.includes("reward"));

@@ -11,6 +11,7 @@ const REASONS: Record<UnscoredReason, string> = {
 };
 
 export const unscoredRollouts: FindingKind = {
+  needs: [],
   find({ run, figures }) {
     const { unscored, rollouts } = figures.input;
     if (unscored === 0) return undefined;

@@ -5,6 +5,7 @@ import { type Measure, type Sum, total } from "../metrics/metric.js";
 import { fitsAdvantages, rowsWithAdvantage } from "../teaching/logged-advantages.js";
 import { weightsThatFit } from "../teaching/trained-weights.js";
 import { exampleAt, type FindingKind } from "./evidence.js";
+import { ADVANTAGES, GROUPS } from "./needs.js";
 
 /** In fewer groups than this, the cause is more likely a few masked or mixed-up rollouts. */
 const SHARE_FOR_ERROR = 0.02;
@@ -41,6 +42,9 @@ function adviceWithoutWeights(run: Run): string {
 
 /** Only the advantages show what a trainer paid: it may log no weights, or add a penalty after logging. */
 export const untrainedReward: FindingKind = {
+  topic: "grading",
+  brief: () => "training used another reward",
+  needs: [ADVANTAGES, GROUPS, { what: "a spec that pays the logged reward", isMet: (_, run) => needs(run) }],
   gate: { from: "error", verdict: "inconclusive" },
   doubt: "Training likely used another reward.",
   measures: [misfits, comparedGroups],

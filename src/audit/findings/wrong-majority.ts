@@ -2,8 +2,12 @@ import { percent } from "../../rollout/wording.js";
 import { METRICS } from "../metrics/index.js";
 import { isInMajority } from "../metrics/wrong-majority-rate.js";
 import { exampleAt, type FindingKind } from "./evidence.js";
+import { measured } from "./needs.js";
 
 export const wrongMajority: FindingKind = {
+  topic: "teaching",
+  brief: () => "wrong majorities",
+  needs: [measured("wrong_majority_rate", "a majority vote and an outcome")],
   find({ figures, worstGroups, run }) {
     const rate = figures.metrics.wrong_majority_rate;
     if (!rate) return undefined;
