@@ -1,9 +1,12 @@
-import { isAbsent, type JsonObject, numberIn, objectsIn } from "../rollout/values.js";
-import { isText, textOf } from "./transcript/turns.js";
+import { isAbsent, isObject, type JsonObject, numberIn, objectsIn } from "../rollout/values.js";
+import { isText, textOf } from "./transcript/text.js";
+import { isCall, isGenerated, PlainTurn } from "./transcript/turns.js";
 
 export { generatedTextOf } from "./transcript/generated-text.js";
 export { readablePromptOf, readableReplyOf } from "./transcript/readable.js";
-export { selectMessages, selectReply } from "./transcript/select.js";
+export { selectMessages, selectOwnTexts, selectReply, selectResult, wantsText } from "./transcript/select.js";
+export { decoded, isText } from "./transcript/text.js";
+export { type Turn, textFieldsFor, turnsOf } from "./transcript/texts.js";
 
 /** Keys that hold transcripts in most tools' logs. */
 export const TRANSCRIPT_KEYS = ["messages", "prompt", "completion", "transcript", "trajectory", "conversation"];
@@ -14,16 +17,26 @@ function assistantMessages(messages: unknown): JsonObject[] | undefined {
 
 function callsIn({ tool_calls, content }: JsonObject): number {
   if (Array.isArray(tool_calls)) return tool_calls.length;
-  return numberIn(tool_calls, "tool_calls") ?? objectsIn(content).filter(({ type }) => type === "tool_use").length;
+  return numberIn(tool_calls, "tool_calls") ?? objectsIn(content).filter(isCall).length;
 }
 
+/** Undefined where the log cannot know, as when its replies are plain text. */
 export function toolCallsOf(record: JsonObject): number | undefined {
+  const { messages, turns } = record;
   if (!isAbsent(record.tool_calls)) return callsIn(record);
-  const turns = Array.isArray(record.turns) ? objectsIn(record.turns) : undefined;
-  const steps = turns?.some((turn) => !isAbsent(turn.tool_calls))
-    ? turns
-    : (assistantMessages(record.messages) ?? turns);
-  return steps?.reduce((sum, step) => sum + callsIn(step), 0);
+  if (
+    Array.isArray(turns) &&
+    (!Array.isArray(messages) || objectsIn(turns).some((turn) => !isAbsent(turn.tool_calls)))
+  ) {
+    return objectsIn(turns).reduce((sum, turn) => sum + callsIn(turn), 0);
+  }
+  if (!Array.isArray(messages)) return undefined;
+  let calls: number | undefined;
+  for (const message of messages) {
+    if (message instanceof PlainTurn) return undefined;
+    if (isObject(message) && isGenerated(message)) calls = (calls ?? 0) + (isCall(message) ? 1 : callsIn(message));
+  }
+  return calls;
 }
 
 export function lengthOf(record: JsonObject): number | undefined {
@@ -33,12 +46,13 @@ export function lengthOf(record: JsonObject): number | undefined {
 
 export function responseOf(record: JsonObject): unknown {
   const last = isAbsent(record.response) ? assistantMessages(record.messages)?.at(-1) : undefined;
-  return last ? textOf(last.content) : record.response;
+  return last ? textOf(last.content).toString() : record.response;
 }
 
-/** A chat, or the plain text that some tools log in its place. */
+/** A chat, or the plain text that some tools log in its place: one turn, or a list of them. */
 export function asMessages(completion: unknown): unknown {
-  return isText(completion) || typeof completion === "number"
-    ? [{ role: "assistant", content: completion }]
+  if (isText(completion) || typeof completion === "number") return [new PlainTurn(completion)];
+  return Array.isArray(completion) && completion.every(isText)
+    ? completion.map((turn) => new PlainTurn(turn))
     : completion;
 }

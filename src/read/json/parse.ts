@@ -1,7 +1,7 @@
 import type { Selection } from "../../rollout/selection.js";
 import { documentTooLong, hasByteOrderMark, problemOf } from "./faults.js";
+import { type Measures, TextSource } from "./lazy-text.js";
 import { MAX_DOCUMENT_BYTES } from "./limits.js";
-import type { MeasuredText } from "./measured-text.js";
 import { Phase, Region } from "./protocol.js";
 import { Scanner } from "./scanner.js";
 
@@ -20,8 +20,11 @@ export function parseJson(bytes: Uint8Array, selection: Selection): unknown {
     if (fault) throw problemOf(fault, { scanner, start, end, column: 0 });
 
     const { tape } = scanner;
+    const source = new TextSource(scanner.memory);
+    tape.textSource = source;
     tape.line();
     const value = tape.value();
+    source.keep(Region.Input, end);
     if (tape.problem) throw tape.problem;
     return value;
   } finally {
@@ -30,7 +33,7 @@ export function parseJson(bytes: Uint8Array, selection: Selection): unknown {
 }
 
 /** What a selection of measured strings gives for this text, had it been in JSON. */
-export function measureText(text: string): MeasuredText {
+export function measureText(text: string): Measures {
   const scanner = Scanner.acquire();
   const measured = scanner.measure(text);
   scanner.release();

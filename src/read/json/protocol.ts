@@ -23,22 +23,27 @@ export enum Token {
   Array = 7,
   /** Payload: an index into the host's list of shapes. Next: its line if asked for, then keys and values in turn. */
   Object = 8,
-  /** Next cells: those of `MeasureCell`. */
-  MeasuredText = 9,
+  /** Payload: a set of `TextFlag`. The first cell of `TextCell`. */
+  LazyText = 9,
   /** A value follows in which bad UTF-8 is no fault. */
   Lenient = 10,
 }
 
-/** The cells that describe a measured text. Each hash takes two. */
-export enum MeasureCell {
-  Characters = 0,
-  IsBlank = 1,
-  HashLow = 2,
-  HashHigh = 3,
-  /** The hash of its final answer, trimmed. */
-  AnswerLow = 4,
-  AnswerHigh = 5,
+/** The cells of a text that is left in the input. The last three are filled only if it was measured. */
+export enum TextCell {
+  Token = 0,
+  Start = 1,
+  End = 2,
+  Characters = 3,
+  HashLow = 4,
+  HashHigh = 5,
   Count = 6,
+}
+
+export enum TextFlag {
+  Measured = 1,
+  /** No escape in it hides ASCII that is usually written plainly. */
+  Searchable = 2,
 }
 
 export enum TokenBits {
@@ -61,6 +66,7 @@ export enum Literal {
 export enum Page {
   Shift = 16,
   Size = 65536,
+  LongestText = 128,
 }
 
 /** What to keep of a value: one of these, or the address of a `SelectorField` record. */

@@ -1,13 +1,13 @@
 import { constants } from "node:buffer";
 import binary from "../../../build/scanner.wasm";
 import type { Selection } from "../../rollout/selection.js";
+import { decodeString, type Measures, measuresAt } from "./lazy-text.js";
 import { MAX_DEPTH } from "./limits.js";
-import { MeasuredText } from "./measured-text.js";
 import { Memory } from "./memory.js";
 import { type FaultKind, type Phase, Region } from "./protocol.js";
 import { Selectors } from "./selectors.js";
 import { Tables } from "./tables.js";
-import { decodeString, Tape } from "./tape.js";
+import { Tape } from "./tape.js";
 import { Words } from "./words.js";
 
 /** assembly/records.ts */
@@ -122,12 +122,13 @@ export class Scanner {
   }
 
   /** Measures a string as a selection would have in JSON. Overwrites the input. */
-  measure(text: string): MeasuredText {
+  measure(text: string): Measures {
     this.reserve(Region.Input + MAX_BYTES_PER_UNIT * text.length);
     const end = Region.Input + this.memory.bytes.write(text, Region.Input);
     this.endInputAt(end);
     this.exports.measure(Region.Input, end, this.tapeStart);
-    return new MeasuredText(this.memory.cells, this.tapeStart >> 2);
+    this.memory.refresh();
+    return measuresAt(this.memory.cells, this.tapeStart >> 2);
   }
 
   private resetTables(): void {

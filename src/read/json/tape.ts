@@ -1,8 +1,8 @@
 import { constants, isUtf8 } from "node:buffer";
-import { MeasuredText } from "./measured-text.js";
+import { decodeString, LazyText, type TextSource } from "./lazy-text.js";
 import type { Memory } from "./memory.js";
 import { JsonProblem } from "./problem.js";
-import { MeasureCell, Page, Token, TokenBits } from "./protocol.js";
+import { Page, TextCell, Token, TokenBits } from "./protocol.js";
 import type { Shape } from "./shapes.js";
 import type { Words } from "./words.js";
 
@@ -12,6 +12,8 @@ const RECENT_TEXTS = 64;
 export class Tape {
   /** What is wrong with the text of the values read since this was last cleared. */
   problem: JsonProblem | undefined = undefined;
+  /** Where the lazy texts of the next values will find their bytes. */
+  textSource!: TextSource;
   private at = 0;
   private end = 0;
   private firstLine = 0;
@@ -93,8 +95,8 @@ export class Tape {
         return Number(this.value());
       case Token.Array:
         return this.array();
-      case Token.MeasuredText:
-        return this.measuredText();
+      case Token.LazyText:
+        return this.lazyText();
       case Token.Lenient:
         return this.lenientValue();
       default:
@@ -114,9 +116,10 @@ export class Tape {
     return elements;
   }
 
-  private measuredText(): MeasuredText {
-    this.at += MeasureCell.Count;
-    return new MeasuredText(this.cells, this.at - MeasureCell.Count);
+  private lazyText(): LazyText {
+    const first = this.at - 1;
+    this.at = first + TextCell.Count;
+    return new LazyText(this.textSource, this.cells, first);
   }
 
   private lenientValue(): unknown {
@@ -158,10 +161,4 @@ export class Tape {
       this.problem ??= new JsonProblem("encoding", "text that is not UTF-8", line);
     return text;
   }
-}
-
-/** Decodes what lies between the quotes of a string that the scanner has checked. */
-export function decodeString(bytes: Buffer, start: number, end: number): string {
-  const quoted = bytes.toString("utf8", start - 1, end + 1);
-  return quoted.includes("\\") ? JSON.parse(quoted) : quoted.slice(1, -1);
 }

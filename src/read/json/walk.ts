@@ -1,5 +1,6 @@
 import { documentTooLong, lineTooLong, problemOf } from "./faults.js";
 import type { Input } from "./input.js";
+import { TextSource } from "./lazy-text.js";
 import { MAX_DOCUMENT_BYTES } from "./limits.js";
 import type { JsonProblem } from "./problem.js";
 import { FaultKind, Phase } from "./protocol.js";
@@ -101,6 +102,8 @@ export class Walk {
   private deliver(): void {
     const { sink } = this;
     const { tape } = this.input.scanner;
+    const source = new TextSource(this.input.scanner.memory);
+    tape.textSource = source;
     while (tape.hasRecord()) {
       const line = tape.line();
       const value = tape.value();
@@ -113,6 +116,7 @@ export class Walk {
         sink.malformed(problem, false);
       }
     }
+    source.close();
   }
 
   private finishBuffer(): Promise<void> | undefined {

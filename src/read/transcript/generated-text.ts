@@ -1,32 +1,82 @@
 import type { GeneratedText } from "../../rollout/rollout.js";
 import { isAbsent, type JsonObject } from "../../rollout/values.js";
-import type { MeasuredText } from "../json/measured-text.js";
 import { measureText } from "../json/parse.js";
-import { asText, hidesText, type PieceKind, type PieceSink, readGenerated, type Text } from "./turns.js";
+import { beforeEndOfText, judgeAnswer, referenceIn } from "./answer.js";
+import { asText, isBlank, isText, type Text } from "./text.js";
+import { beginsWithError, submits } from "./tools.js";
+import { hidesText, readGenerated, type TurnSink } from "./turns.js";
 
 /** The same words mean something else as reasoning than as a reply. */
-const SALTS: Record<PieceKind, number> = { reasoning: 1, reply: 2, tool: 3, arguments: 4 };
+const SALTS = { reasoning: 1, reply: 2, tool: 3, input: 4 };
+/** From this length on, even a structured answer does not repeat by chance. */
+const LONG_TEXT = 500;
+const STRUCTURE = /^\s*(?:[[{]\s*["'[{\d]|```)/;
+/** Six words in a row, or a run of a script without spaces. */
+const SENTENCE = /(?: [\p{L}\d,'’-]{1,24}){5} \p{L}|[\u0e00-\u0e7f\u3040-\u9fff]{8}/u;
 
 /** Adds up the measurements of a rollout's pieces. */
-class Tally implements PieceSink {
+class Tally implements TurnSink {
   chars = 0;
   isBlank = true;
-  lastReply: MeasuredText | undefined = undefined;
+  /** Its reasoning and replies, while it is short. */
+  readonly spoken: Text[] = [];
+  lastReply: Text = "";
+  results = 0;
+  errors = 0;
+  /** The turns that have called tools. */
+  private callingTurns = 0;
+  /** The last call, if nothing has followed it. */
+  private openName: Text | undefined = undefined;
+  private openInput: unknown = undefined;
   private low = 0;
   private high = 0;
 
-  add(kind: PieceKind, text: Text): void {
-    const piece = typeof text !== "string" ? text : text === "" ? undefined : measureText(text);
-    if (kind === "reply") this.lastReply = piece;
-    if (piece === undefined || (piece.isBlank && piece.chars === 0)) return;
-    this.chars += piece.chars;
-    this.isBlank &&= piece.isBlank;
-    this.low = (scrambled(this.low + SALTS[kind]) + piece.hashLow) | 0;
-    this.high = (scrambled(this.high) + piece.hashHigh) | 0;
+  reasoning(text: Text): void {
+    this.speak(SALTS.reasoning, text);
+  }
+
+  reply(text: Text): void {
+    this.lastReply = text;
+    this.speak(SALTS.reply, text);
+  }
+
+  call(name: Text, input: unknown): void {
+    if (this.openName === undefined) this.callingTurns++;
+    this.openName = name;
+    this.openInput = input;
+    this.add(SALTS.tool, name);
+    this.add(SALTS.input, isText(input) ? input : JSON.stringify(input));
+  }
+
+  result(content: unknown, isFlagged: boolean): void {
+    this.openName = undefined;
+    this.results++;
+    if (isFlagged || beginsWithError(content)) this.errors++;
   }
 
   get hash(): number {
     return (this.high >>> 11) * 2 ** 32 + (this.low >>> 0);
+  }
+
+  /** Undefined without a call, and where several turns of calls have no result: such a log leaves results out. */
+  get endsOnOpenCall(): boolean | undefined {
+    if (this.callingTurns === 0 || (this.results === 0 && this.callingTurns > 1)) return undefined;
+    return this.openName !== undefined && !submits(this.openName, this.openInput);
+  }
+
+  private speak(salt: number, text: Text): void {
+    this.openName = undefined;
+    if (this.chars < LONG_TEXT) this.spoken.push(text);
+    this.add(salt, text);
+  }
+
+  private add(salt: number, text: Text): void {
+    if (text.length === 0) return;
+    const piece = typeof text !== "string" && text.isMeasured ? text : measureText(text.toString());
+    this.chars += piece.chars;
+    this.isBlank &&= isBlank(text);
+    this.low = (scrambled(this.low + salt) + piece.hashLow) | 0;
+    this.high = (scrambled(this.high) + piece.hashHigh) | 0;
   }
 }
 
@@ -39,22 +89,35 @@ function scrambled(hash: number): number {
 export function generatedTextOf(record: JsonObject): GeneratedText | undefined {
   if (isAbsent(record.messages) && isAbsent(record.response)) return undefined;
   const tally = new Tally();
-  if (!readGenerated(record, tally) || (tally.isBlank && hidesText(record.messages))) return undefined;
-  const { chars, hash, isBlank, lastReply } = tally;
-  const reference = referenceIn(record.answer);
-  return { chars, hash, isBlank, matchesAnswer: reference && (lastReply?.answersWith(reference) ?? false) };
+  const loggedAs = readGenerated(record, tally);
+  if (!loggedAs || (tally.isBlank && hidesText(record.messages))) return undefined;
+  const { chars, hash, lastReply, endsOnOpenCall } = tally;
+  const reference = referenceOf(record.answer);
+  const answer = judgeAnswer(lastReply, reference);
+  const short = chars < LONG_TEXT ? tally.spoken.join("\n") : undefined;
+  const isOnlyEndOfText =
+    short?.length === chars && isBlank(beforeEndOfText(short)) && /^\s*(<[^<>\s]+>\s*)+$/.test(short);
+  const text = {
+    chars,
+    hash,
+    isBlank: tally.isBlank || answer === "empty" || isOnlyEndOfText,
+    matchesAnswer: reference === undefined ? undefined : answer === "matches",
+    isProse: short === undefined || (!STRUCTURE.test(short) && SENTENCE.test(short)),
+    toolResults: loggedAs === "chat" ? tally.results : undefined,
+    toolErrors: loggedAs === "chat" ? tally.errors : undefined,
+    endsOnOpenCall,
+  };
+  return text;
 }
 
 /** The rollouts of a group share their reference. */
 let lastAnswer: unknown;
-let lastReference: MeasuredText | undefined;
+let lastReference: string | undefined;
 
-function referenceIn(answer: unknown): MeasuredText | undefined {
+function referenceOf(answer: unknown): string | undefined {
   if (answer !== lastAnswer) {
-    const text = asText(answer);
-    const trimmed = typeof text === "string" ? text.trim() : "";
     lastAnswer = answer;
-    lastReference = trimmed === "" ? undefined : measureText(trimmed);
+    lastReference = referenceIn(asText(answer)?.toString() ?? "");
   }
   return lastReference;
 }

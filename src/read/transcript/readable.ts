@@ -1,7 +1,9 @@
 // The text of a record that was read whole, for a person to read. It is as logged: escaping is the renderer's job.
 import { isAbsent, type JsonObject, objectsIn } from "../../rollout/values.js";
 import { parseEmbeddedJson } from "../json-text.js";
-import { isGenerated, type PieceKind, readGenerated, type Text, textOf } from "./turns.js";
+import { type Text, textOf } from "./text.js";
+import { commandOf } from "./tools.js";
+import { isGenerated, readGenerated } from "./turns.js";
 
 /** The `prompt`, else the messages before the first assistant turn. Several messages each start with their role. */
 export function readablePromptOf({ prompt, messages }: JsonObject): string | undefined {
@@ -15,7 +17,7 @@ export function readablePromptOf({ prompt, messages }: JsonObject): string | und
 
 function readableMessages(chat: JsonObject[]): string | undefined {
   if (chat.length === 0 || chat.some(({ role }) => typeof role !== "string")) return undefined;
-  if (chat.length === 1) return textOf(chat[0]!.content);
+  if (chat.length === 1) return textOf(chat[0]!.content).toString();
   return chat.map(({ role, content }) => `${role}: ${textOf(content)}`).join("\n\n");
 }
 
@@ -26,12 +28,14 @@ function asWritten(value: unknown): string {
 /** All generated text, a paragraph for each reasoning, reply and tool call. Undefined if none is logged. */
 export function readableReplyOf(record: JsonObject): string | undefined {
   const paragraphs: string[] = [];
-  let tool = "";
-  const add = (kind: PieceKind, text: Text): void => {
-    if (typeof text !== "string") throw new Error("The record was read without its text");
-    if (kind === "tool") tool = text;
-    else if (kind === "arguments") paragraphs.push(`[call] ${tool}(${text})`);
-    else if (text !== "") paragraphs.push(kind === "reasoning" ? `[reasoning] ${text}` : text);
+  const add = (label: string, text: Text): void => {
+    if (text.length > 0) paragraphs.push(`${label}${text}`);
   };
-  return readGenerated(record, { add }) ? paragraphs.join("\n\n") : undefined;
+  const loggedAs = readGenerated(record, {
+    reasoning: (text) => add("[reasoning] ", text),
+    reply: (text) => add("", text),
+    call: (name, input) => add("[call] ", commandOf(name, input)),
+    result: () => {},
+  });
+  return loggedAs && paragraphs.join("\n\n");
 }

@@ -1,124 +1,146 @@
-// What a model generated, in the shapes that tools log it. select.ts lists the keys that are read here.
+// What a model generated and its tools returned, in the shapes that are logged. select.ts lists the keys read here.
 import { isAbsent, isObject, type JsonObject, objectsIn } from "../../rollout/values.js";
-import { MeasuredText } from "../json/measured-text.js";
 import { parseEmbeddedJson } from "../json-text.js";
+import { asText, isBlank, isText, type Text, textOf } from "./text.js";
 
-export type Text = string | MeasuredText;
-
-export type PieceKind = "reasoning" | "reply" | "tool" | "arguments";
+export { isText };
 
 /** Gets the pieces in order. Each message gives its reasoning, then a reply, if only an empty one, then its calls. */
-export interface PieceSink {
-  add(kind: PieceKind, text: Text): void;
+export interface TurnSink {
+  reasoning(text: Text): void;
+  reply(text: Text): void;
+  /** `input` is text, often JSON, or a decoded value. */
+  call(name: Text, input: unknown): void;
+  /** `content` is text, a list of parts or a decoded value. */
+  result(content: unknown, isFlagged: boolean): void;
 }
 
-const OTHER_ROLES = new Set<unknown>(["system", "developer", "user", "tool", "function"]);
-const REASONING_TYPES = new Set<unknown>(["reasoning", "reasoning_text", "thinking"]);
-const CALL_TYPES = new Set<unknown>(["tool_use", "server_tool_use", "tool_call", "function_call", "custom_tool_call"]);
+/** A chat shows its tool calls. In plain text, as a tokenizer decodes it, they cannot be told from the rest. */
+export type LoggedAs = "chat" | "plain";
 
-export function isText(value: unknown): value is Text {
-  return typeof value === "string" || value instanceof MeasuredText;
-}
+/** Plain text that a format has put in the place of a chat's turn. */
+export class PlainTurn {
+  readonly role = "assistant";
+  readonly content: unknown;
 
-/** A table gives the reply 42 as a number. */
-export function asText(value: unknown): Text | undefined {
-  if (isText(value)) return value;
-  const isWritten = typeof value === "boolean" || (typeof value === "number" && !Number.isNaN(value));
-  return isWritten ? String(value) : undefined;
-}
-
-/** A message's content is a string or a list of parts. */
-export function textOf(content: unknown): string {
-  if (typeof content === "string") return content;
-  return objectsIn(content)
-    .map(({ text }) => (typeof text === "string" ? text : ""))
-    .join("");
-}
-
-export function isGenerated({ role, type }: JsonObject): boolean {
-  return role === "assistant" || (isAbsent(role) && (REASONING_TYPES.has(type) || CALL_TYPES.has(type)));
-}
-
-/** Hands over the assistant turns of a record, else its `response`. False if it logs neither in a known shape. */
-export function readGenerated({ messages, response }: JsonObject, sink: PieceSink): boolean {
-  if (isAbsent(messages)) return readResponse(response, sink);
-  const chat = parseEmbeddedJson(messages);
-  return readTurns(chat, sink) || readResponse(response, sink) || isUnanswered(chat);
-}
-
-/** Under a role that we do not know, the model may well have spoken. */
-function isUnanswered(chat: unknown): boolean {
-  return Array.isArray(chat) && chat.every((message) => isObject(message) && OTHER_ROLES.has(message.role));
-}
-
-function readResponse(response: unknown, sink: PieceSink): boolean {
-  if (isAbsent(response)) return false;
-  const isParts = Array.isArray(response) && response.every(isReplyPart);
-  if (!isParts && asText(response) === undefined) {
-    return readTurns(Array.isArray(response) ? response : [response], sink) || isUnanswered(response);
+  constructor(content: unknown) {
+    this.content = content;
   }
+}
+
+const REASONING_TYPES = new Set<unknown>(["reasoning", "reasoning_text", "thinking"]);
+const CALL_TYPES = new Set<unknown>([
+  ...["tool_use", "server_tool_use", "mcp_tool_use", "tool_call"],
+  ...["function_call", "custom_tool_call", "local_shell_call", "mcp_call"],
+]);
+const RESULT_TYPE = /(tool_result|_call_output)$/;
+
+export const isCall = ({ type }: JsonObject): boolean => CALL_TYPES.has(type);
+const isReasoning = ({ type }: JsonObject): boolean => REASONING_TYPES.has(type);
+const isResult = ({ type }: JsonObject): boolean => typeof type === "string" && RESULT_TYPE.test(type);
+const isPart = (part: unknown): part is JsonObject => isObject(part) && !isText(part);
+
+export function isGenerated(turn: JsonObject): boolean {
+  return turn.role === "assistant" || (isAbsent(turn.role) && (isReasoning(turn) || isCall(turn)));
+}
+
+/** Hands over the turns of a record, else its `response`. Undefined if it logs no generated text in a known shape. */
+export function readGenerated({ messages, response }: JsonObject, sink: TurnSink): LoggedAs | undefined {
+  return (
+    (isAbsent(messages) ? undefined : readTurns(parseEmbeddedJson(messages), sink)) ?? readResponse(response, sink)
+  );
+}
+
+function readResponse(response: unknown, sink: TurnSink): LoggedAs | undefined {
+  if (isAbsent(response)) return undefined;
+  const isParts = Array.isArray(response) && response.every(isReplyPart);
+  if (!isParts && asText(response) === undefined) return readTurns([response].flat(), sink);
   readContent(response, sink);
-  return true;
+  return "plain";
 }
 
 function isReplyPart(part: unknown): boolean {
   return isText(part) || (isObject(part) && isAbsent(part.role) && isText(part.text));
 }
 
-function readTurns(chat: unknown, sink: PieceSink): boolean {
-  if (!Array.isArray(chat)) return false;
-  let found = false;
+/** What comes before the first generated turn is the prompt. */
+function readTurns(chat: unknown, sink: TurnSink): LoggedAs | undefined {
+  if (!Array.isArray(chat)) return undefined;
+  let loggedAs: LoggedAs | undefined;
   for (const turn of chat) {
-    if (!isObject(turn) || !isGenerated(turn)) continue;
-    found = true;
-    if (turn.role === "assistant") readMessage(turn, sink);
-    else if (CALL_TYPES.has(turn.type)) readCall(turn, sink);
-    else sink.add("reasoning", textOf(turn.content) || textOf(turn.summary));
+    if (!isObject(turn)) continue;
+    if (isGenerated(turn)) {
+      loggedAs ??= turn instanceof PlainTurn ? "plain" : "chat";
+      if (turn.role === "assistant") readMessage(turn, sink);
+      else if (isCall(turn)) readCall(turn, sink);
+      else sink.reasoning([textOf(turn.content), textOf(turn.summary)].find((text) => text.length > 0) ?? "");
+    } else if (loggedAs) {
+      if (turn.role === "tool" || turn.role === "function" || isResult(turn)) readResult(turn, sink);
+      else for (const part of objectsIn(turn.content)) if (isResult(part)) readResult(part, sink);
+    }
   }
-  return found;
+  return loggedAs;
 }
 
-function readMessage(message: JsonObject, sink: PieceSink): void {
+function readMessage(message: JsonObject, sink: TurnSink): void {
   // Some servers log the same reasoning under both keys.
   const reasoning = message.reasoning_content ?? message.reasoning;
-  if (isText(reasoning)) sink.add("reasoning", reasoning);
+  if (isText(reasoning)) sink.reasoning(reasoning);
   readContent(message.content ?? message.refusal, sink);
   const calls = parseEmbeddedJson(message.tool_calls ?? message.function_call);
   if (Array.isArray(calls)) for (const call of calls) readCall(parseEmbeddedJson(call), sink);
   else if (isObject(calls)) readCall(calls, sink);
 }
 
-function readContent(content: unknown, sink: PieceSink): void {
+function readContent(content: unknown, sink: TurnSink): void {
   if (!Array.isArray(content)) {
-    sink.add("reply", asText(content) ?? "");
+    sink.reply(asText(content) ?? "");
     return;
   }
-  const parts = content.filter((part) => !isText(part)).filter(isObject);
-  const isReasoning = ({ type }: JsonObject): boolean => REASONING_TYPES.has(type);
+  const parts = content.filter(isPart);
   for (const part of parts.filter(isReasoning)) {
-    sink.add("reasoning", asText(part.thinking ?? part.reasoning ?? part.text) ?? "");
+    sink.reasoning(asText(part.thinking ?? part.reasoning ?? part.text) ?? "");
   }
-  sink.add("reply", textOf(parts.filter((part) => !isReasoning(part))));
-  for (const text of [...content, ...parts.map(({ refusal }) => refusal)].filter(isText)) sink.add("reply", text);
-  for (const part of parts) if (CALL_TYPES.has(part.type)) readCall(part, sink);
+  sink.reply(textOf(parts.filter((part) => !isReasoning(part))));
+  for (const text of [...content, ...parts.map(({ refusal }) => refusal)].filter(isText)) sink.reply(text);
+  for (const part of parts) {
+    if (isCall(part)) readCall(part, sink);
+    else if (isResult(part)) readResult(part, sink);
+  }
 }
 
 /** Leaves out the call's id, which differs between equal replies. */
-function readCall(logged: unknown, sink: PieceSink): void {
-  const call = isObject(logged) ? logged : { arguments: logged };
-  const named = isObject(call.function) && !isText(call.function) ? call.function : call;
-  sink.add("tool", asText(named.name ?? named.function_name ?? named.function) ?? "");
-  const given = named.arguments ?? named.input ?? "";
-  sink.add("arguments", isText(given) ? given : JSON.stringify(given));
+function readCall(logged: unknown, sink: TurnSink): void {
+  const call = isPart(logged) ? logged : { arguments: logged };
+  if (call.type === "local_shell_call") {
+    sink.call("local_shell", isPart(call.action) ? (call.action.command ?? "") : "");
+    return;
+  }
+  const named = isPart(call.function) ? call.function : call;
+  sink.call(asText(named.name ?? named.function_name ?? named.function) ?? "", named.arguments ?? named.input ?? "");
+  if (call.type === "mcp_call" && !isAbsent(call.output ?? call.error)) readResult(call, sink);
+}
+
+function readResult({ content, output, error, is_error, status }: JsonObject, sink: TurnSink): void {
+  const hasError = isText(error) ? error.length > 0 : error === true || isObject(error);
+  const result = content ?? output ?? "";
+  // Inspect leaves the content empty, and shows the model the error's message.
+  const isInError = hasError && isText(result) && result.length === 0;
+  const message = isInError ? (isPart(error) ? error.message : error) : undefined;
+  sink.result(isText(message) ? message : result, hasError || is_error === true || status === "error");
 }
 
 /** Whether an assistant turn was stripped of its text, or holds it in a shape that we cannot read: it is not empty. */
 export function hidesText(messages: unknown): boolean {
   const isUnread = (part: unknown): boolean =>
-    isObject(part) && !isText(part) && isAbsent(part.text ?? part.thinking ?? part.reasoning ?? part.refusal);
-  return objectsIn(messages).some(({ role, content, tool_calls: calls }) => {
+    isPart(part) && isAbsent(part.text ?? part.thinking ?? part.reasoning ?? part.refusal);
+  const holdsText = (value: unknown): boolean =>
+    isText(value) ? !isBlank(value) : isObject(value) || Array.isArray(value);
+  return objectsIn(parseEmbeddedJson(messages)).some((turn) => {
+    const { role, content, tool_calls: calls } = turn;
     if (role !== "assistant") return false;
     if (content === undefined || Number(Array.isArray(calls) ? calls.length : calls) > 0) return true;
-    return Array.isArray(content) ? content.some(isUnread) : isObject(content) && !isText(content);
+    if ([turn.action, turn.text, turn.output, turn.thinking].some(holdsText)) return true;
+    return Array.isArray(content) ? content.some(isUnread) : isPart(content);
   });
 }

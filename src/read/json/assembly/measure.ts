@@ -1,31 +1,51 @@
-// Measures generated text, so that the host need not decode it.
-import { MeasureCell, Token } from "../protocol";
-import { answerEnd, answerStart, findAnswer } from "./answer";
+// Notes where long text stands, and measures generated text, so that the host need not decode either.
+import { TextCell, TextFlag, Token, TokenBits } from "../protocol";
 import { hashText } from "./hash";
 import { countCharacters } from "./source";
-import { skipCells, tape, write } from "./tape";
-import { trimmedEnd, trimmedStart } from "./trim";
-import { copyEnd, copyUnescaped } from "./unescape";
+import { copyEnd, copyUpTo, extraBytes, hidesAscii, respellPlainText, startCopy } from "./spelling";
+import { findClosingQuote, measureToClosingQuote, surplusBytes } from "./strings";
+import { skipCells, startTape, tape } from "./tape";
 
 /** `start` follows the opening quote of a string. Returns the address of the closing one. */
 export function scanMeasuredText(start: usize): usize {
-  write(Token.MeasuredText);
   const cells = tape;
-  skipCells(MeasureCell.Count);
-  const end = copyUnescaped(start, tape);
-  measure(tape, copyEnd, cells);
+  skipCells(TextCell.Count);
+  startCopy(start);
+  const end = measureToClosingQuote(start);
+  const isCopied = copyEnd !== tape;
+  if (isCopied) copyUpTo(end);
+  writePlace(cells, start, end, hidesAscii ? TextFlag.Measured : TextFlag.Measured | TextFlag.Searchable);
+  writeMeasures(
+    cells,
+    end - start - surplusBytes - extraBytes,
+    isCopied ? hashText(tape, copyEnd) : hashText(start, end),
+  );
   return end;
 }
 
-/** Fills the cells of `MeasureCell` for a text in UTF-8. The host calls this too, for text that was not in JSON. */
-export function measure(start: usize, end: usize, cells: usize): void {
-  const hash = hashText(start, end);
-  store<i32>(cells, countCharacters(start, end), 4 * MeasureCell.Characters);
-  store<i32>(cells, i32(trimmedStart(start, end) === end), 4 * MeasureCell.IsBlank);
-  store<u64>(cells, hash, 4 * MeasureCell.HashLow);
+export function scanUnmeasuredText(start: usize): usize {
+  const end = findClosingQuote(start);
+  writePlace(tape, start, end, 0);
+  skipCells(TextCell.Count);
+  return end;
+}
 
-  findAnswer(start, end);
-  const first = trimmedStart(answerStart, answerEnd);
-  const last = trimmedEnd(first, answerEnd);
-  store<u64>(cells, first === start && last === end ? hash : hashText(first, last), 4 * MeasureCell.AnswerLow);
+/** For text in UTF-8 that was not in JSON. */
+export function measure(start: usize, end: usize, cells: usize): void {
+  startTape(cells + 4 * TextCell.Count);
+  respellPlainText(start, end);
+  writeMeasures(cells, countCharacters(start, end), hashText(tape, copyEnd));
+}
+
+// @inline
+function writePlace(cells: usize, start: usize, end: usize, flags: i32): void {
+  store<i32>(cells, Token.LazyText | (flags << TokenBits.PayloadShift), 4 * TextCell.Token);
+  store<usize>(cells, start, 4 * TextCell.Start);
+  store<usize>(cells, end, 4 * TextCell.End);
+}
+
+// @inline
+function writeMeasures(cells: usize, characters: usize, hash: u64): void {
+  store<usize>(cells, characters, 4 * TextCell.Characters);
+  store<u64>(cells, hash, 4 * TextCell.HashLow);
 }

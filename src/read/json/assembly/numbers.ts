@@ -1,7 +1,6 @@
 // Checks numbers, and converts those that are kept to the double that JSON.parse would give.
-import { Token, TokenBits } from "../protocol";
+import { Page, Token, TokenBits } from "../protocol";
 import { Byte, byteAt, fail, LOWER_CASE_BIT } from "./source";
-import { MAX_PLAIN_LENGTH } from "./strings";
 import { write, writeDouble, writeRawText, writeShortText, writeToken } from "./tape";
 
 const MAX_EXACT_DIGITS: usize = 19;
@@ -111,7 +110,7 @@ function writeDecimal(start: usize, wholeEnd: usize, fractionEnd: usize, end: us
 }
 
 function writeDigits(start: usize, end: usize): void {
-  if (end - start <= MAX_PLAIN_LENGTH) writeShortText(start, end - start);
+  if (end - start <= <usize>Page.LongestText) writeShortText(start, end - start);
   else writeRawText(start, end);
 }
 

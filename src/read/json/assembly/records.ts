@@ -3,7 +3,7 @@ import { Literal, Phase, Region, Token } from "../protocol";
 import { firstPlace } from "./members";
 import { Byte, byteAt, countLines, expect, fail, line, skipSpace, startSource } from "./source";
 import { reserve, startTape, tape, write, writeToken } from "./tape";
-import { keepElementsUpTo, scanValue } from "./values";
+import { keepElementsUpTo, scanValue, startValues } from "./values";
 
 export { measure } from "./measure";
 export { countCharacters } from "./source";
@@ -27,6 +27,7 @@ export function configure(recordSelector: usize, depth: i32, elements: u32, tape
 export function scan(start: usize, end: usize, isLast: bool, phase: Phase, tapeStart: usize): void {
   startSource(phase !== Phase.Lines);
   startTape(tapeStart);
+  startValues();
   commit(start, phase);
   if (phase === Phase.Lines) scanLines(start, end, tapeStart + batchBytes);
   else scanValues(start, end, isLast, phase, tapeStart + batchBytes);

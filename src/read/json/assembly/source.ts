@@ -3,6 +3,7 @@ import { FaultKind } from "../protocol";
 import { stop } from "./host";
 
 export enum Byte {
+  Backspace = 0x08,
   Tab = 0x09,
   Newline = 0x0a,
   Return = 0x0d,
@@ -12,6 +13,7 @@ export enum Byte {
   Comma = 0x2c,
   Minus = 0x2d,
   Dot = 0x2e,
+  Slash = 0x2f,
   Zero = 0x30,
   Colon = 0x3a,
   UpperN = 0x4e,

@@ -1,7 +1,8 @@
 // Finds where a string ends, and checks it on the way.
+import { Page } from "../protocol";
 import { Byte, byteAt, fail, LOWER_CASE_BIT } from "./source";
+import { respellEscape } from "./spelling";
 
-export const MAX_PLAIN_LENGTH: usize = 128;
 const ODD_BITS: u64 = (u64(0xaaaaaaaa) << 32) | 0xaaaaaaaa;
 
 /** Passes over ASCII without escapes. Most strings are short and hold nothing else, so this finds their quote. */
@@ -12,7 +13,7 @@ export function skipPlainText(start: usize): usize {
     const found = unplainBytes(v128.load(at)) | (unplainBytes(v128.load(at, 16)) << 16);
     if (found) return at + ctz(found);
     at += 32;
-  } while (at - start < MAX_PLAIN_LENGTH);
+  } while (at - start < <usize>Page.LongestText);
   return at;
 }
 
@@ -23,8 +24,21 @@ function unplainBytes(bytes: v128): i32 {
   return i8x16.bitmask(v128.or(stops, backslashes(bytes)));
 }
 
-/** Returns the address of the closing quote. Works on 64 bytes at a time, as masks with one bit for each byte. */
+/** Of the string measured last: the bytes that start no character, and the backslashes that escape. */
+export let surplusBytes: usize = 0;
+
 export function findClosingQuote(start: usize): usize {
+  return passString(start, false);
+}
+
+export function measureToClosingQuote(start: usize): usize {
+  return passString(start, true);
+}
+
+/** Returns the address of the closing quote. Works on 64 bytes at a time, as masks with one bit for each byte. */
+// @inline
+function passString(start: usize, measures: bool): usize {
+  let surplus: u64 = 0;
   let firstIsEscaped: u64 = 0;
   let at = start;
   while (true) {
@@ -44,10 +58,20 @@ export function findClosingQuote(start: usize): usize {
 
     const ends = stops & ~escaped;
     const inside = (ends - 1) & ~ends;
-    for (let rare = escaped & ~common & inside; rare; rare &= rare - 1) checkRareEscape(at + <usize>ctz(rare));
+    for (let rare = escaped & ~common & inside; rare; rare &= rare - 1) {
+      checkRareEscape(at + <usize>ctz(rare));
+      if (measures) respellEscape(at + <usize>ctz(rare) - 1);
+    }
+    if (measures) {
+      surplus += popcnt(escaped & inside);
+      if (i8x16.bitmask(v128.or(v128.or(a, b), v128.or(c, d)))) {
+        surplus += popcnt(maskOf(continuations(a), continuations(b), continuations(c), continuations(d)) & inside);
+      }
+    }
     if (ends) {
       const end = at + <usize>ctz(ends);
       if (byteAt(end) !== Byte.Quote) fail(end);
+      if (measures) surplusBytes = <usize>surplus;
       return end;
     }
     at += 64;
@@ -62,29 +86,34 @@ function maskOf(a: v128, b: v128, c: v128, d: v128): u64 {
 }
 
 // @inline
-export function backslashes(bytes: v128): v128 {
+function continuations(bytes: v128): v128 {
+  return i8x16.lt_s(bytes, i8x16.splat(<i8>0xc0));
+}
+
+// @inline
+function backslashes(bytes: v128): v128 {
   return i8x16.eq(bytes, i8x16.splat(<i8>Byte.Backslash));
 }
 
 // @inline
-export function quotesOrControls(bytes: v128): v128 {
+function quotesOrControls(bytes: v128): v128 {
   return i8x16.lt_s(v128.xor(bytes, i8x16.splat(<i8>0x82)), i8x16.splat(<i8>0xa1));
 }
 
-/** Marks " t f \ n / by looking each byte up under its low four bits, and r, whose place the quote has taken. */
+/** Marks " t f \ n by looking each byte up under its low four bits, and r, whose place the quote has taken. */
 // @inline
 function commonEscapes(bytes: v128): v128 {
-  const table = i8x16(-1, 0, 0x22, 0, 0x74, 0, 0x66, 0, 0, 0, 0, 0, 0x5c, 0, 0x6e, 0x2f);
+  const table = i8x16(-1, 0, 0x22, 0, 0x74, 0, 0x66, 0, 0, 0, 0, 0, 0x5c, 0, 0x6e, 0);
   const listed = i8x16.eq(i8x16.swizzle(table, v128.and(bytes, i8x16.splat(15))), bytes);
   return v128.or(listed, i8x16.eq(bytes, i8x16.splat(<i8>Byte.LowerR)));
 }
 
 // @inline
-export function checkRareEscape(at: usize): void {
+function checkRareEscape(at: usize): void {
   if (byteAt(at) === Byte.LowerU) {
     const digits = ctz(~i8x16.bitmask(hexDigits(v128.load(at, 1))));
     if (digits < 4) fail(at + 1 + digits);
-  } else if (byteAt(at) !== Byte.LowerB) {
+  } else if (byteAt(at) !== Byte.LowerB && byteAt(at) !== Byte.Slash) {
     fail(at);
   }
 }

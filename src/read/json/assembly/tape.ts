@@ -2,7 +2,6 @@
 import { EntryField, FaultKind, Page, Region, Token, TokenBits } from "../protocol";
 import { takePage } from "./host";
 import { fail, line } from "./source";
-import { MAX_PLAIN_LENGTH } from "./strings";
 import { findEntry } from "./table";
 
 /** More than is ever written between two calls of `reserve`. */
@@ -30,7 +29,7 @@ export function reserve(at: usize): void {
 /** For a place past the tape that is in use only until the next value is written. */
 // @inline
 export function reserveBeyond(address: usize, at: usize): void {
-  if (address > tapeLimit) grow(at);
+  while (address > tapeLimit) grow(at);
 }
 
 function grow(at: usize): void {
@@ -104,7 +103,7 @@ function writeTextAt(offset: usize, length: usize): void {
 }
 
 export function writeShortText(start: usize, length: usize): void {
-  if (pageLength + MAX_PLAIN_LENGTH >= <usize>Page.Size) finishPage();
+  if (pageLength + Page.LongestText >= <usize>Page.Size) finishPage();
   for (let done: usize = 0; done < length; done += 16) {
     v128.store(pageLength + done, v128.load(start + done), Region.Page);
   }

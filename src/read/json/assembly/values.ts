@@ -1,6 +1,6 @@
 // The grammar of a value. Each function takes the address of its first byte and returns the one after its last.
 import { EntryField, FaultKind, Keep, Literal, SelectorField, Strings, Token } from "../protocol";
-import { scanMeasuredText } from "./measure";
+import { scanMeasuredText, scanUnmeasuredText } from "./measure";
 import { enterMember, firstPlace, lastTextOf, memberSelector, memberToken, nextPlace } from "./members";
 import { isDigit, scanNumber } from "./numbers";
 import { Byte, byteAt, countLines, expect, fail, LOWER_CASE_BIT, line, skipSpace } from "./source";
@@ -12,9 +12,16 @@ import { reserve, tape, write, writePlainText, writeRawText, writeToken } from "
 const MAX_KEPT_ELEMENTS: u32 = 1 << 25;
 
 let elementLimit: u32 = 0;
+/** False in the rest of an object that has failed the condition of its selector. */
+let measures = true;
 
 export function keepElementsUpTo(count: u32): void {
   elementLimit = count;
+}
+
+/** A fault may have ended the last scan inside an object. */
+export function startValues(): void {
+  measures = true;
 }
 
 /** `levels` is how many objects and arrays may still be opened. `place` is that of the enclosing member. */
@@ -52,8 +59,11 @@ function stringsOf(selector: usize): Strings {
 // @inline
 function scanString(at: usize, selector: usize, place: usize): usize {
   const strings = stringsOf(selector);
-  // Text that opens a list may be a whole chat, saved as JSON inside JSON, which the host has to parse.
-  if (strings === Strings.Measured && byteAt(at + 1) !== Byte.OpenBracket) return scanMeasuredText(at + 1) + 1;
+  if (strings === Strings.Measured) {
+    if (!measures) return scanUnmeasuredText(at + 1) + 1;
+    // Text that opens a list may be a whole chat, saved as JSON inside JSON, which the host has to parse.
+    if (byteAt(at + 1) !== Byte.OpenBracket) return scanMeasuredText(at + 1) + 1;
+  }
   let end = skipPlainText(at + 1);
   if (byteAt(end) === Byte.Quote) {
     if (selector) writePlainText(at + 1, end, lastTextOf(place));
@@ -75,23 +85,24 @@ function scanObject(start: usize, selector: usize, levels: i32, parent: usize): 
     at = skipSpace(start + 1);
   } else {
     const condition = selector ? load<usize>(selector, SelectorField.Condition) : 0;
-    let members = selector;
+    const measuredBefore = measures;
     let first = firstPlace(parent);
     let place = first;
     do {
-      const value = enterMember(at, members, place);
+      const value = enterMember(at, selector, place);
       const inner = memberSelector(place);
       // A nested object may take over the place, so the key is looked at before the value is scanned.
       const isRuledOut = condition !== 0 && failsCondition(condition, place, value);
       at = skipSpace(opensContainer(value) ? scanValue(value, inner, levels, place) : scanScalar(value, inner, place));
       place = nextPlace(place, first);
       if (isRuledOut) {
-        members = Keep.Nothing;
+        measures = false;
         // Such objects go on with other keys, which are remembered apart.
         first = firstPlace(condition);
         place = first;
       }
     } while (byteAt(at) === Byte.Comma);
+    measures = measuredBefore;
   }
   if (selector) {
     reserve(at);
@@ -100,7 +111,7 @@ function scanObject(start: usize, selector: usize, levels: i32, parent: usize): 
   return expect(at, Byte.CloseBrace);
 }
 
-/** Only plain text is compared: keeping too much is always safe. */
+/** Only plain text is compared: measuring too much is always safe. */
 // @inline
 function failsCondition(condition: usize, place: usize, value: usize): bool {
   if (memberToken(place) !== load<i32>(condition, EntryField.Token) || byteAt(value) !== Byte.Quote) return false;

@@ -1,0 +1,110 @@
+// The final answer of a reply. Every search takes time in proportion to the text, whatever it holds.
+import { headOf, type Text } from "./text.js";
+
+/** What opens an answer, as text and as JSON spells it. */
+interface Mark {
+  readonly opening: string;
+  readonly spelling: Buffer;
+}
+
+function mark(opening: string): Mark {
+  return { opening, spelling: Buffer.from(JSON.stringify(opening).slice(1, -1)) };
+}
+
+/** `endIn` is given the text after the opening, and returns -1 if the answer is never closed. */
+const ENCLOSURES = [
+  { mark: mark("\\boxed{"), endIn: closingBraceIn },
+  { mark: mark("<answer>"), endIn: (rest: string) => rest.indexOf("</answer>") },
+];
+const HASHES = mark("####");
+
+const END_OF_TEXT = /<[|｜][\w▁]{1,40}[|｜]>|<\/s>|<eos>|<end_of_turn>/;
+/** An empty mark with more after it than this only quotes the instructions: "in \boxed{}. Let me see…". */
+const LONGEST_POSTSCRIPT = 200;
+/** How much a reply with no mark may exceed its reference, in white space and end-of-text tokens. */
+const SLACK = 64;
+
+function closingBraceIn(rest: string): number {
+  let depth = 1;
+  for (let at = 0; at < rest.length; at++) {
+    if (rest[at] === "{") depth++;
+    else if (rest[at] === "}" && --depth === 0) return at;
+  }
+  return -1;
+}
+
+/** What follows each opening of a mark, up to the next, from the last to the first. */
+function* textsAfter({ opening, spelling }: Mark, text: Text): Generator<string> {
+  const length = typeof text === "string" ? opening.length : spelling.length;
+  for (let end = text.length; end >= length; ) {
+    const at =
+      typeof text === "string" ? text.lastIndexOf(opening, end - length) : text.lastIndexOf(spelling, end - length);
+    if (at < 0) return;
+    yield text.slice(at + length, end);
+    end = at;
+  }
+}
+
+export function beforeEndOfText(text: string): string {
+  const end = text.search(END_OF_TEXT);
+  return end < 0 ? text : text.slice(0, end);
+}
+
+/** The last closed box, else the last closed tag. It is "" if the reply ends on an empty one and has no other. */
+function enclosedAnswerOf(text: Text): string | undefined {
+  let endsEmpty = false;
+  for (const { mark, endIn } of ENCLOSURES) {
+    let following = 0;
+    for (const rest of textsAfter(mark, text)) {
+      const end = endIn(rest);
+      const answer = rest.slice(0, Math.max(end, 0)).trim();
+      if (answer !== "") return endsEmpty && /^\\boxed\{\s*\}$/.test(answer) ? "" : answer;
+      following += beforeEndOfText(rest).length;
+      if (end >= 0 && following - end <= LONGEST_POSTSCRIPT) {
+        endsEmpty = true;
+        break;
+      }
+    }
+  }
+  return endsEmpty ? "" : undefined;
+}
+
+/** The line after the last hashes. Words after a number are no part of it. */
+function answerAfterHashes(text: Text): string | undefined {
+  const [rest] = textsAfter(HASHES, text);
+  const line = rest === undefined ? undefined : /\S[^\n]*/.exec(beforeEndOfText(rest))?.[0].trim();
+  return line && (/^([-+$]?[\d,.]*\d)\s+\p{L}{2}/u.exec(line)?.[1] ?? line);
+}
+
+function searchable(text: Text): Text {
+  return typeof text === "string" || text.isSearchable ? text : text.toString();
+}
+
+/** The same text for equal numbers, however many digits they have: 1,000 is 1000.0. */
+function byValue(answer: string): string {
+  const number = /^([-+]?)(?:\\?\$)?(\d{1,3}(?:,\d{3})+|\d*)(?:\.(\d*))?$/.exec(answer);
+  if (!number || !/\d/.test(answer)) return answer;
+  const [, sign, whole = "", fraction = ""] = number;
+  const digits = `${whole.replaceAll(",", "").replace(/^0+/, "")}.${fraction.replace(/(?<!0)0+$/, "")}`;
+  return `${sign === "-" && digits !== "." ? "-" : ""}0${digits}`;
+}
+
+/** What replies are held against: the final answer of a worked solution, else all of it. Undefined if blank. */
+export function referenceIn(solution: string): string | undefined {
+  const answer = enclosedAnswerOf(solution) ?? answerAfterHashes(solution) ?? solution.trim();
+  return answer === "" ? undefined : byValue(answer);
+}
+
+export function judgeAnswer(reply: Text, reference: string | undefined): "empty" | "matches" | "other" {
+  const text = searchable(reply);
+  const enclosed = enclosedAnswerOf(text);
+  if (enclosed === "") return "empty";
+  if (reference === undefined) return "other";
+  const answer = enclosed ?? answerAfterHashes(text) ?? wholeAnswerOf(text, reference.length + SLACK);
+  return answer !== undefined && byValue(answer) === reference ? "matches" : "other";
+}
+
+function wholeAnswerOf(reply: Text, longest: number): string | undefined {
+  const answer = beforeEndOfText(headOf(reply, longest + 1));
+  return answer.length > longest ? undefined : answer.trim();
+}

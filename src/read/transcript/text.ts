@@ -1,0 +1,43 @@
+// Text from a log is a string, or a LazyText where the scanner has left it undecoded.
+import { isObject } from "../../rollout/values.js";
+import { LazyText } from "../json/lazy-text.js";
+
+export type Text = string | LazyText;
+
+export function isText(value: unknown): value is Text {
+  return typeof value === "string" || value instanceof LazyText;
+}
+
+/** A table gives the reply 42 as a number. */
+export function asText(value: unknown): Text | undefined {
+  if (isText(value)) return value;
+  const isWritten = typeof value === "boolean" || (typeof value === "number" && !Number.isNaN(value));
+  return isWritten ? String(value) : undefined;
+}
+
+export function headOf(text: Text, length: number): string {
+  return typeof text === "string" ? text.slice(0, length) : text.head(length);
+}
+
+export function isBlank(text: Text): boolean {
+  if (typeof text === "string") return !/\S/.test(text);
+  if (text.length === 0) return true;
+  const first = text.byteAt(0);
+  const startsVisibly = first > 0x20 && first < 0x7f && first !== 0x5c;
+  return !startsVisibly && isBlank(text.head(8)) && isBlank(text.toString());
+}
+
+/** A copy with plain strings, which may be kept after its record has been handed over. */
+export function decoded(value: unknown): unknown {
+  if (isText(value)) return value.toString();
+  if (Array.isArray(value)) return value.map(decoded);
+  if (!isObject(value)) return value;
+  return Object.fromEntries(Object.entries(value).map(([key, part]) => [key, decoded(part)]));
+}
+
+/** A message's content is text or a list of parts. One part stays undecoded. */
+export function textOf(content: unknown): Text {
+  if (!Array.isArray(content)) return asText(content) ?? "";
+  const texts = content.map((part) => (isText(part) || !isObject(part) ? part : part.text)).filter(isText);
+  return texts.length === 1 ? texts[0]! : texts.join("");
+}

@@ -1,0 +1,56 @@
+// Tool calls and their results, as text.
+import { isObject } from "../../rollout/values.js";
+import { asText, headOf, isText, type Text, textOf } from "./text.js";
+
+const HEAD_LENGTH = 48;
+/** As in `Error: 402`, `<tool_use_error>`, `requests.HTTPError: …`, `{"error": "…"}` and Python's traceback. */
+const ERROR_START =
+  /^\W{0,8}(?:tool(?:[ _](?:use|call))?[ _])?(?:[\w.]*(?:error|exception)\b(?!\.\w|["']?\s*[:=]\s*(?:null|none|false|0\b|""|''|\[\]|\{\}))|traceback \()/i;
+const SUBMITTING_TOOL = /submit|finish|final|answer|complete|done|terminate|stop|exit|respond|transfer|end_/i;
+
+/** Text that is not JSON is one value. */
+function decodedInput(input: unknown): unknown {
+  if (!isText(input)) return input;
+  const text = input.toString();
+  try {
+    return /^\s*[[{]/.test(text) ? JSON.parse(text) : text;
+  } catch {
+    return text;
+  }
+}
+
+/** The texts, numbers and truth values in a value, in order. It may be nested deeper than the stack allows. */
+function valuesIn(value: unknown): string[] {
+  const values: string[] = [];
+  const pending = [value];
+  while (pending.length > 0) {
+    const next = pending.pop();
+    const text = asText(next);
+    if (text !== undefined) values.push(text.toString());
+    else if (Array.isArray(next) || isObject(next))
+      for (const part of Object.values(next).reverse()) pending.push(part);
+  }
+  return values;
+}
+
+/** The tool's name and the values of its arguments. Line breaks within a value stay. */
+export function commandOf(name: Text, input: unknown): string {
+  return [name.toString(), ...valuesIn(decodedInput(input))].filter((part) => part !== "").join(" ");
+}
+
+/** Agents also submit through their shell. */
+export function submits(name: Text, input: unknown): boolean {
+  return SUBMITTING_TOOL.test(name.toString()) || /submit/i.test(commandOf(name, input));
+}
+
+/** Parts that are no text, such as images, are left out. Any other object gives its values. */
+export function observationOf(content: unknown): Text {
+  const isParts =
+    Array.isArray(content) && content.every((part) => isObject(part) && (part.type ?? part.text) !== undefined);
+  return asText(content) ?? (isParts ? textOf(content) : valuesIn(content).join(" "));
+}
+
+export function beginsWithError(content: unknown): boolean {
+  if (isText(content) || !isObject(content)) return ERROR_START.test(headOf(observationOf(content), HEAD_LENGTH));
+  return isText(content.error) ? content.error.length > 0 : Boolean(content.error);
+}
