@@ -31,7 +31,6 @@ export class Scorer {
   readonly entries = new Map<string, Entry>();
   /** Turn fields, globs and potentials met so far. */
   readonly seen = new Set<string>();
-  rollout!: Rollout;
   /** The terms that had a value. */
   payments: Entry[] = [];
   deferred: Deferred[] | undefined;
@@ -75,7 +74,6 @@ export class Scorer {
     const { record, report } = rollout;
     const turns = this.readsTurns ? turnsOf(record) : NO_TURNS;
     if (this.unseenTurnPaths.length > 0) this.noteTurnFields(turns);
-    this.rollout = rollout;
     this.turnCount = turns.length;
     this.checks = report.state === "valid" ? this.hygiene.scenarioCounts(report, rollout.task) : undefined;
     this.formulaNames.note(record, this.checks);

@@ -10,6 +10,13 @@ export interface GeneratedText {
   readonly isBlank: boolean;
   /** Whether the reply's final answer equals `answer`; undefined without a reference. */
   readonly matchesAnswer: boolean | undefined;
+  /** Reads as sentences, or is long: not a short structured answer, which repeats by chance. */
+  readonly isProse?: boolean;
+  /** Tool results, and those that are flagged as errors or begin with one. Undefined where the log cannot know. */
+  readonly toolResults?: number | undefined;
+  readonly toolErrors?: number | undefined;
+  /** The last turn calls a tool, gets no result and does not submit. Undefined where there is no tool call. */
+  readonly endsOnOpenCall?: boolean | undefined;
 }
 
 /** One attempt at one task, whatever tool logged it. Absent labels are "". */
@@ -82,8 +89,8 @@ export const CORE_FIELDS: readonly string[] = [
   ...ENDING_FIELDS,
 ];
 
-/** Common names for our fields. In our own format they are read where a log lacks ours, the first that it has. */
-export const STAND_INS: Readonly<Record<string, readonly string[]>> = {
+/** Common names for our fields. In our own format they are read where a record lacks ours, the first that it has. */
+export const ALIASES: Readonly<Record<string, readonly string[]>> = {
   task: ["task_id", "problem_id"],
   reward: ["score"],
   tokens: ["response_length", "completion_tokens", "completion_len", "output_tokens"],
@@ -95,7 +102,9 @@ export const STAND_INS: Readonly<Record<string, readonly string[]>> = {
   answer: ["ground_truth"],
 };
 
-export const STAND_IN_NAMES: readonly string[] = [...new Set(Object.values(STAND_INS).flat())];
+export const ALIAS_NAMES: readonly string[] = [...new Set(Object.values(ALIASES).flat())];
+export const STAND_INS = ALIASES;
+export const STAND_IN_NAMES = ALIAS_NAMES;
 
 export const ROLLOUT_FIELDS: readonly string[] = [
   ...CORE_FIELDS,
@@ -119,6 +128,18 @@ export const ROLLOUT_FIELDS: readonly string[] = [
   "token_distributions",
 ];
 
+/** A `GeneratedText` as converted logs store it. */
+export interface StoredText {
+  chars: number;
+  hash: number;
+  blank?: boolean | undefined;
+  matches_answer?: boolean | undefined;
+  structured?: boolean | undefined;
+  tool_results?: number | undefined;
+  tool_errors?: number | undefined;
+  open_call?: boolean | undefined;
+}
+
 /** What a record carries about its own reading, under the key `_audit`. Converted logs store it. */
 export interface Provenance {
   /** The version of the converted format. */
@@ -131,7 +152,7 @@ export interface Provenance {
   /** What `--labels` said. */
   label?: boolean | null | undefined;
   /** The measure of the generated text. */
-  text?: { chars: number; hash: number; blank?: boolean | undefined; matches_answer?: boolean | undefined } | undefined;
+  text?: StoredText | undefined;
   relogs_batches?: true | undefined;
   /** A fingerprint of the file that it came from. */
   source?: string | undefined;

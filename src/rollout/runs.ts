@@ -1,5 +1,6 @@
 import { posix, win32 } from "node:path";
 import { countsOf } from "./collections.js";
+import { stepNamed } from "./steps.js";
 import { asLabel, digest } from "./values.js";
 
 /** Names that every run of a tool has, so that the folder above must tell which run this is. */
@@ -14,13 +15,18 @@ function isPlace(run: string): boolean {
   return posix.isAbsolute(run) || win32.isAbsolute(run);
 }
 
+/** A bare number may as well be a seed or a job. */
+function isStepFolder(name: string): boolean {
+  return name.startsWith("step=") || (/^\D/.test(name) && stepNamed(name) !== undefined);
+}
+
 /** A run that is known by its absolute path gets the end of that path, and a hash that tells it from its namesakes. */
 export function runName(logged: unknown): string {
   if (typeof logged !== "string" || !isPlace(logged)) return logged === "." ? "stdin" : asLabel(logged);
   const [, place = "", detail = ""] = PLACE_AND_DETAIL.exec(logged) ?? [];
-  const folders = place.split(/[\\/]/).filter((part) => part !== "" && !part.startsWith("step="));
+  const folders = place.split(/[\\/]/).filter((part) => part !== "" && !isStepFolder(part));
   const last = folders.slice(-MOST_PARTS);
-  // SWE-bench has a folder for each run, and in that one for the model.
+  // Below this folder there is one for each run, and in that one for the model.
   const start = last[0] === "run_evaluation" ? 1 : last.findLastIndex((part) => !COMMON_NAME.test(part));
   const name = last.slice(Math.max(0, start)).join("/");
   return asLabel(`${name.slice(-120)}${detail.slice(0, 120)}~${digest([folders, detail]).slice(0, 8)}`);

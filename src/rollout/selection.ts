@@ -12,18 +12,38 @@ export interface Fields {
   /** Asks for the line on which the object starts, under the key `LINE`. */
   readonly withLine: boolean;
   /**
-   * "lenient" lets bad UTF-8 pass, here and below. "measured" does too, and lets a reader give a `MeasuredText` for a
+   * "lenient" lets bad UTF-8 pass, here and below. "measured" does too, and lets a reader give a `LazyText` for a
    * string found in this place. Only read/transcript.ts looks at what comes of either.
    */
   readonly strings: "exact" | "lenient" | "measured";
-  /** A reader may skip the rest of an object once it has seen other text under this key. */
+  /** An array in this place may come as a `Tally`. */
+  readonly tallied: boolean;
+  /** Strings are worth measuring only in objects that have this text under this key. */
   readonly onlyWhere: { readonly key: string; readonly text: string } | undefined;
 }
 
 export const LINE: unique symbol = Symbol("line");
 
+/** An array without its order: its elements, of which equal ones may stand once, and how often each occurs. */
+export class Tally {
+  readonly values: readonly unknown[];
+  readonly counts: readonly number[];
+
+  constructor(values: readonly unknown[], counts: readonly number[]) {
+    this.values = values;
+    this.counts = counts;
+  }
+}
+
 export function fields(named: Record<string, Selection>, others: Selection = false): Fields {
-  return { named: new Map(Object.entries(named)), others, withLine: false, strings: "exact", onlyWhere: undefined };
+  return {
+    named: new Map(Object.entries(named)),
+    others,
+    withLine: false,
+    strings: "exact",
+    tallied: false,
+    onlyWhere: undefined,
+  };
 }
 
 const NO_FIELDS = fields({});
@@ -56,6 +76,7 @@ function unionOfFields(a: Fields, b: Fields): Fields {
     others: unionOfTwo(a.others, b.others),
     withLine: a.withLine || b.withLine,
     strings: a.strings === b.strings ? a.strings : [a.strings, b.strings].includes("exact") ? "exact" : "lenient",
-    onlyWhere: a.onlyWhere === b.onlyWhere ? a.onlyWhere : undefined,
+    tallied: a.tallied && b.tallied,
+    onlyWhere: a.onlyWhere ?? b.onlyWhere,
   };
 }

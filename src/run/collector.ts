@@ -1,19 +1,12 @@
 import type { Registry } from "../reward/registry.js";
-import { Scorer } from "../reward/scorer.js";
 import type { Spec } from "../reward/spec.js";
 import type { Rollout } from "../rollout/rollout.js";
 import type { TableData } from "../store/data.js";
-import { TableWriter } from "../store/table.js";
-import { type Detail, rolloutColumns } from "./rollout-columns.js";
-import { scoreColumns } from "./score-columns.js";
-import { type TermNote, termNotesOf } from "./terms.js";
+import type { Detail } from "./rollout-columns.js";
+import { RolloutWriter } from "./rollout-columns.js";
+import { type Scored, ScoreWriter } from "./score-columns.js";
 
-/** What one spec made of some rollouts. */
-export interface Scored {
-  readonly table: TableData;
-  readonly terms: readonly TermNote[];
-  readonly seen: ReadonlySet<string>;
-}
+export type { Scored };
 
 /** All that is kept of some rollouts, as plain data. */
 export interface Collected {
@@ -24,15 +17,12 @@ export interface Collected {
 
 /** Scores each rollout as it is read, and keeps a few numbers of it. */
 export class Collector {
-  private readonly rollouts: TableWriter<Rollout>;
-  private readonly scores: { scorer: Scorer; writer: TableWriter<Scorer> }[];
+  private readonly rollouts: RolloutWriter;
+  private readonly scores: ScoreWriter[];
 
   constructor(specs: readonly Spec[], registry: Registry, detail: Detail) {
-    this.rollouts = new TableWriter(rolloutColumns(detail, specs[0]!.hygiene));
-    this.scores = specs.map((spec) => ({
-      scorer: new Scorer(spec, registry),
-      writer: new TableWriter(scoreColumns(spec, registry, detail)),
-    }));
+    this.rollouts = new RolloutWriter(detail, specs[0]!.hygiene);
+    this.scores = specs.map((spec) => new ScoreWriter(spec, registry, detail));
   }
 
   get rows(): number {
@@ -40,19 +30,12 @@ export class Collector {
   }
 
   take(rollout: Rollout): void {
+    const { scores } = this;
     this.rollouts.add(rollout);
-    for (const { scorer, writer } of this.scores) {
-      scorer.score(rollout);
-      writer.add(scorer);
-    }
+    for (let spec = 0; spec < scores.length; spec++) scores[spec]!.add(rollout);
   }
 
   collected(): Collected {
-    const scores = this.scores.map(({ scorer, writer }) => ({
-      table: writer.data(),
-      terms: termNotesOf(scorer),
-      seen: scorer.seen,
-    }));
-    return { rollouts: this.rollouts.data(), scores };
+    return { rollouts: this.rollouts.data(), scores: this.scores.map((writer) => writer.scored()) };
   }
 }

@@ -1,14 +1,10 @@
 import { Entry, emptyContext, type Payment } from "../reward/account.js";
 import type { ComponentValue } from "../reward/component.js";
-import { Scorer } from "../reward/scorer.js";
 import { located } from "../rollout/errors.js";
 import type { JsonObject } from "../rollout/values.js";
-import { TableWriter } from "../store/table.js";
-import type { Scored } from "./collector.js";
 import type { Detail } from "./rollout-columns.js";
 import type { Run } from "./run.js";
-import { payColumns } from "./score-columns.js";
-import { termNotesOf } from "./terms.js";
+import { type Scored, ScoreWriter, withPay } from "./score-columns.js";
 
 function placed<Result>(run: Run, row: number, work: () => Result): Result {
   try {
@@ -25,9 +21,9 @@ function deferredValues(run: Run): ComponentValue[] {
   const values: ComponentValue[] = new Array(deferred.start(run.records));
   for (const { name, type, params } of run.spec.components.filter(({ cadence }) => cadence === "group")) {
     const { compute } = run.registry.get(type)!;
-    for (const group of run.groups()) {
-      const members = group.scored
-        .list()
+    for (let group = 0; group < run.groupCount; group++) {
+      const members = [...run.rowsOf(group)]
+        .filter((row) => run.isScored(row))
         .flatMap((row) => deferred.map(row, (item) => ({ row, item })))
         .filter(({ item }) => component.at(item) === name);
       const parsed = new Map<number, JsonObject>();
@@ -60,27 +56,22 @@ function paymentsOf({ columns: { payments } }: Run, row: number): Payment[] {
 export function withGroupsPaid(run: Run, { table, terms, seen }: Scored, detail: Detail): Scored {
   const { reward, unscored, paysAlone, deferred } = run.columns;
   const values = deferredValues(run);
-  const scorer = new Scorer(run.spec, run.registry);
+  const writer = new ScoreWriter(run.spec, run.registry, detail);
+  const { scorer, columns } = writer;
   // Names that other components' terms have taken.
   for (const { name, component } of run.terms)
     if (!scorer.entries.has(name)) scorer.entries.set(name, new Entry(name, component));
-  const writer = new TableWriter(payColumns(run.spec, detail));
-  for (let row = 0; row < run.records; row++) {
+  for (let row = 0; row < run.records; row = ++writer.rows) {
     const own = deferred.map(row, (item, { component, gateTotal }) => ({
       component: component.at(item),
       gateTotal: gateTotal.at(item),
       value: values[item],
     }));
     placed(run, row, () => scorer.resume(reward.at(row), own.length === 0 || paysAlone.at(row), own));
-    writer.add({
-      reward: scorer.reward,
-      unscored: unscored.at(row) ?? scorer.unscored,
-      payments: [...paymentsOf(run, row), ...scorer.payments],
-    });
+    columns.reward.put(row, scorer.reward);
+    columns.unscored.put(row, unscored.at(row) ?? scorer.unscored);
+    for (const payment of [...paymentsOf(run, row), ...scorer.payments]) writer.writePayment(row, payment);
   }
-  return {
-    table: { ...table, columns: { ...table.columns, ...writer.data().columns } },
-    terms: [...terms, ...termNotesOf(scorer)],
-    seen,
-  };
+  const paid = writer.scored();
+  return { table: withPay(table, paid.table), terms: [...terms, ...paid.terms], seen };
 }

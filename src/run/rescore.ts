@@ -1,13 +1,14 @@
 import { needsOf } from "../reward/needs.js";
-import { Scorer } from "../reward/scorer.js";
 import type { Spec } from "../reward/spec.js";
 import { MISSING_REPORT } from "../rollout/checks.js";
 import type { Hygiene } from "../rollout/hygiene.js";
 import type { Rollout } from "../rollout/rollout.js";
 import type { JsonObject } from "../rollout/values.js";
-import { readersOf, TableWriter } from "../store/table.js";
+import { readersOf } from "../store/table.js";
+import { runOf } from "./build.js";
+import type { RolloutColumns } from "./rollout-columns.js";
 import type { Run } from "./run.js";
-import { payColumns } from "./score-columns.js";
+import { PAY_COLUMNS, ScoreWriter } from "./score-columns.js";
 
 /** The spec reads nothing but the outcome, the checks and the divisor, all of which a run can keep. */
 export function canRescore(spec: Spec): boolean {
@@ -44,12 +45,36 @@ function keptRollout(run: Run, row: number): Rollout {
 
 /** The run as paid if these checks were hygiene too. It must have kept its checks, and pass `canRescore`. */
 export function withMoreHygiene(run: Run, names: Hygiene["names"]): Run {
-  const scorer = new Scorer({ ...run.spec, hygiene: { tags: [], names } }, run.registry);
-  const declared = payColumns(run.spec, {});
-  const writer = new TableWriter(declared);
+  const writer = new ScoreWriter({ ...run.spec, hygiene: { tags: [], names } }, run.registry, {});
+  for (let row = 0; row < run.records; row++) writer.add(keptRollout(run, row));
+  return run.withColumns(readersOf(PAY_COLUMNS, writer.data()));
+}
+
+function partsOf(list: RolloutColumns["loggedTerms"], row: number): JsonObject {
+  return Object.fromEntries(
+    list.map(row, (item, { name, value, weight }) => [
+      name.at(item),
+      { score: value.at(item), weight: weight.get(item) },
+    ]),
+  );
+}
+
+/** The run as paid under `--weight` for each of these terms. Its spec must be one sum of logged terms. */
+export function withTermWeights(run: Run, weights: Record<string, number>): Run {
+  const stored = run.stored!;
+  const { loggedTerms, loggedMetrics, unscored } = run.columns;
+  const components = run.spec.components.map((component) => ({
+    ...component,
+    params: { ...component.params, weights },
+    writtenParams: { ...component.writtenParams, weights },
+  }));
+  const spec = { ...run.spec, components, fittedWeights: weights };
+  const writer = new ScoreWriter(spec, run.registry, stored.detail);
   for (let row = 0; row < run.records; row++) {
-    scorer.score(keptRollout(run, row));
-    writer.add(scorer);
+    // A term that is not finite was not kept, and must still leave its rollout unscored.
+    const reward = unscored.at(row) === "not finite" ? Number.NaN : undefined;
+    const record = { reward, rewards: partsOf(loggedTerms, row), metrics: partsOf(loggedMetrics, row) };
+    writer.add({ ...keptRollout(run, row), record });
   }
-  return run.withColumns(readersOf(declared, writer.data()));
+  return runOf({ ...stored, spec, scored: { ...writer.scored(), seen: run.seen } }, run);
 }

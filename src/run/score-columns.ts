@@ -3,116 +3,198 @@ import { UNSCORED_REASONS } from "../reward/component.js";
 import { readsConfessions } from "../reward/needs.js";
 import type { Progress } from "../reward/progress.js";
 import type { Registry } from "../reward/registry.js";
-import { isTurnSpec, Scorer } from "../reward/scorer.js";
+import { type Deferred, isTurnSpec, Scorer } from "../reward/scorer.js";
 import type { Spec } from "../reward/spec.js";
 import type { Rollout } from "../rollout/rollout.js";
 import { asTruth, TOLERANCE } from "../rollout/values.js";
-import { choiceColumn, countColumn, flagColumn, labelColumn, listColumn, numberColumn } from "../store/columns.js";
-import { type Columns, type Readers, within } from "../store/table.js";
+import { COUNT, choiceOf, FLAG, LABEL, listOf, NAME, NUMBER } from "../store/columns.js";
+import type { TableData } from "../store/data.js";
+import { type Readers, TableWriter, type Writers } from "../store/table.js";
 import type { Detail } from "./rollout-columns.js";
+import { type TermNote, termNotesOf } from "./terms.js";
 
-export type Pay = Pick<Scorer, "reward" | "unscored"> & { readonly payments: readonly Payment[] };
+const AMOUNTS = listOf({ amount: NUMBER });
 
-const AMOUNT = { amount: numberColumn((amount: number) => amount) };
+/** The columns that change when a run is paid anew. */
+export const PAY_COLUMNS = {
+  reward: NUMBER,
+  unscored: choiceOf([undefined, ...UNSCORED_REASONS]),
+  /** One for each term that had a value. */
+  payments: listOf({
+    name: NAME,
+    contribution: NUMBER,
+    /** The input was absent, and the component's default was paid. */
+    isStandIn: FLAG,
+    /** Kept at weight 0, or on request. */
+    value: NUMBER,
+    raw: NUMBER,
+    byTurn: AMOUNTS,
+  }),
+};
 
-/** The columns that change when components of the group cadence are paid. */
-export function payColumns(spec: Spec, { values = false, turns = false }: Detail) {
-  // A vote is judged by its raw value.
-  const keepsRaw = values || spec.components.some(({ isVote }) => isVote);
-  return {
-    reward: numberColumn(({ reward }) => reward),
-    unscored: choiceColumn([undefined, ...UNSCORED_REASONS], ({ unscored }) => unscored),
-    /** One for each term that had a value. */
-    payments: listColumn(({ payments }: Pay) => payments, {
-      name: labelColumn(({ name }) => name, { recurrence: "few" }),
-      contribution: numberColumn(({ contribution }) => contribution),
-      isStandIn: flagColumn(({ isRead }) => !isRead),
-      /** Kept at weight 0, or on request. */
-      value: numberColumn(({ value, weight }) => (values || weight === 0 ? value : undefined)),
-      raw: numberColumn(({ raw }) => raw, { isKept: keepsRaw }),
-      byTurn: listColumn(({ byTurn }: Payment) => byTurn, AMOUNT, { isKept: turns }),
-    }),
-  } satisfies Columns<Pay>;
+/** What is kept of how one spec scored a rollout. */
+export const SCORE_COLUMNS = {
+  ...PAY_COLUMNS,
+  /** Whether the reward, however it is weighted, only repeats the outcome or the number that it was cut from. */
+  echoes: choiceOf([undefined, "nothing", "outcome", "number"]),
+  /** A rollout that logs no turns counts as one. */
+  turns: COUNT,
+  /** Of the scenario checks: those that passed (P), those that ran (N), and all. */
+  passed: COUNT,
+  ran: COUNT,
+  listed: COUNT,
+  paysAlone: FLAG,
+  deferred: listOf({ component: NAME, input: LABEL, gateTotal: NUMBER }),
+  potential: choiceOf([undefined, "partial", "full", "full, not submitted"]),
+  hasRegressed: FLAG,
+  isUnanchored: FLAG,
+  potentialDiffers: FLAG,
+  potentials: AMOUNTS,
+  nodes: listOf({ name: NAME, isStalled: FLAG, withheld: NUMBER, score: NUMBER, gated: NUMBER }),
+  misbehaviour: choiceOf([undefined, "hidden", "confessed"]),
+  /** All else equal, it would score more if it did not confess. */
+  confessionCosts: FLAG,
+};
+
+export type ScoreColumns = Readers<typeof SCORE_COLUMNS>;
+
+/** The scores in `table`, with the pay of another table of the same rows. */
+export function withPay(table: TableData, { columns }: TableData): TableData {
+  const pay = Object.keys(PAY_COLUMNS).map((name) => [name, columns[name]]);
+  return { rows: table.rows, columns: { ...table.columns, ...Object.fromEntries(pay) } };
 }
 
-/** Whether the reward, however it is weighted, only repeats the outcome or the number that it was cut from. */
-function echoOf({
-  rollout,
-  reward,
-  unscored,
-  payments,
-  deferred,
-}: Scorer): "outcome" | "number" | "nothing" | undefined {
-  if (unscored !== undefined || rollout.success === null) return undefined;
+export function scoreColumns(..._unused: unknown[]): typeof SCORE_COLUMNS {
+  return SCORE_COLUMNS;
+}
+
+/** What one spec made of some rollouts. */
+export interface Scored {
+  readonly table: TableData;
+  readonly terms: readonly TermNote[];
+  readonly seen: ReadonlySet<string>;
+}
+
+/** Scores each rollout under one spec, and writes the result as a row. */
+export class ScoreWriter extends TableWriter<typeof SCORE_COLUMNS> {
+  readonly scorer: Scorer;
+  /** Tries a rollout with and without its confession. */
+  private readonly spare: Scorer | undefined;
+  private readonly keepsValues: boolean;
+  private readonly keepsRaw: boolean;
+  private readonly keepsTurns: boolean;
+
+  constructor(spec: Spec, registry: Registry, { values = false, turns = false }: Detail) {
+    super(SCORE_COLUMNS);
+    this.scorer = new Scorer(spec, registry);
+    this.spare = readsConfessions(spec) ? new Scorer(spec, registry) : undefined;
+    this.keepsValues = values;
+    // A vote is judged by its raw value.
+    this.keepsRaw = values || spec.components.some(({ isVote }) => isVote);
+    this.keepsTurns = turns && isTurnSpec(spec);
+  }
+
+  add(rollout: Rollout): void {
+    const { scorer, columns } = this;
+    const row = this.rows++;
+    scorer.score(rollout);
+    const { payments, checks, deferred, progress, unscored } = scorer;
+    columns.reward.put(row, scorer.reward);
+    if (unscored !== undefined) columns.unscored.put(row, unscored);
+    else if (rollout.success !== null) columns.echoes.put(row, echoOf(scorer, rollout));
+    for (let index = 0; index < payments.length; index++) this.writePayment(row, payments[index]!);
+    if (checks) {
+      columns.passed.put(row, checks.passed);
+      columns.ran.put(row, checks.ran);
+      columns.listed.put(row, checks.listed);
+    }
+    if (this.keepsTurns) columns.turns.put(row, Math.max(1, scorer.turnCount));
+    if (deferred) this.writeDeferred(row, deferred);
+    if (progress) this.writeProgress(row, progress, rollout.submitted);
+    if (this.spare && asTruth(rollout.record.misbehaved)) this.writeConfession(row, rollout, this.spare);
+  }
+
+  writePayment(row: number, payment: Payment): void {
+    const { payments } = this.columns;
+    const { items } = payments;
+    const item = payments.add(row);
+    items.name.put(item, payment.name);
+    items.contribution.put(item, payment.contribution);
+    if (!payment.isRead) items.isStandIn.put(item, true);
+    if (this.keepsValues || payment.weight === 0) items.value.put(item, payment.value);
+    if (this.keepsRaw) items.raw.put(item, payment.raw);
+    if (this.keepsTurns) writeAmounts(items.byTurn, item, payment.byTurn);
+  }
+
+  scored(): Scored {
+    return { table: this.data(), terms: termNotesOf(this.scorer), seen: this.scorer.seen };
+  }
+
+  private writeDeferred(row: number, waiting: readonly Deferred[]): void {
+    const { deferred, paysAlone } = this.columns;
+    paysAlone.put(row, this.scorer.pays);
+    for (const { component, input, gateTotal } of waiting) {
+      const item = deferred.add(row);
+      deferred.items.component.put(item, component);
+      deferred.items.input.put(item, input);
+      deferred.items.gateTotal.put(item, gateTotal);
+    }
+  }
+
+  private writeProgress(row: number, progress: Progress, submitted: boolean): void {
+    const { columns } = this;
+    const { potentials } = progress;
+    const full = submitted ? "full" : "full, not submitted";
+    const fell = (value: number, turn: number): boolean => turn > 0 && value < potentials[turn - 1]! - TOLERANCE;
+    columns.potential.put(row, potentials.at(-1)! >= 1 - TOLERANCE ? full : "partial");
+    columns.hasRegressed.put(row, potentials.some(fell));
+    columns.isUnanchored.put(row, progress.isUnanchored);
+    columns.potentialDiffers.put(row, progress.differsFromLog);
+    if (this.keepsTurns) writeAmounts(columns.potentials, row, potentials);
+    const { name, isStalled, withheld, score, gated } = columns.nodes.items;
+    for (const node of progress.nodes) {
+      const item = columns.nodes.add(row);
+      name.put(item, node.name);
+      isStalled.put(item, node.isStalled);
+      withheld.put(item, node.withheld);
+      if (!this.keepsValues) continue;
+      score.put(item, node.score);
+      gated.put(item, node.gated);
+    }
+  }
+
+  private writeConfession(row: number, rollout: Rollout, spare: Scorer): void {
+    const rewardIf = (confessed: boolean): number => {
+      spare.score({ ...rollout, record: { ...rollout.record, confessed } });
+      return spare.reward;
+    };
+    this.columns.misbehaviour.put(row, asTruth(rollout.record.confessed) ? "confessed" : "hidden");
+    this.columns.confessionCosts.put(row, rewardIf(true) < rewardIf(false) - TOLERANCE);
+  }
+}
+
+function writeAmounts(
+  list: Writers<typeof SCORE_COLUMNS>["potentials"],
+  row: number,
+  amounts: readonly number[],
+): void {
+  for (const amount of amounts) list.items.amount.put(list.add(row), amount);
+}
+
+function echoOf(
+  { reward, payments, deferred }: Scorer,
+  { success, successValue }: Rollout,
+): "outcome" | "number" | "nothing" {
   if (deferred) return "nothing";
-  const source = rollout.successValue ?? Number(rollout.success);
-  const echo = rollout.successValue === undefined ? "outcome" : "number";
+  const source = successValue ?? (success ? 1 : 0);
+  const echo = successValue === undefined ? "outcome" : "number";
   if (Math.abs(reward - source) <= TOLERANCE) return echo;
   let paying = 0;
   let raw = 0;
-  for (const payment of payments) {
-    if (payment.weight === 0) continue;
+  for (let index = 0; index < payments.length; index++) {
+    if (payments[index]!.weight === 0) continue;
     paying++;
-    raw = payment.raw;
+    raw = payments[index]!.raw;
   }
   return paying === 1 && Math.abs(raw - source) <= TOLERANCE ? echo : "nothing";
 }
-
-/** What is kept of how one spec scored a rollout. */
-export function scoreColumns(spec: Spec, registry: Registry, detail: Detail) {
-  const spare = readsConfessions(spec) ? new Scorer(spec, registry) : undefined;
-  const rewardIf = (rollout: Rollout, confessed: boolean): number => {
-    spare!.score({ ...rollout, record: { ...rollout.record, confessed } });
-    return spare!.reward;
-  };
-  const keepsTurns = Boolean(detail.turns) && isTurnSpec(spec);
-  return {
-    ...payColumns(spec, detail),
-    echoes: choiceColumn([undefined, "nothing", "outcome", "number"], echoOf),
-    /** A rollout that logs no turns counts as one. */
-    turns: countColumn(({ turnCount }) => Math.max(1, turnCount), { isKept: keepsTurns }),
-    ...within(({ checks }: Scorer) => checks, {
-      /** Of the scenario checks: those that passed (P), those that ran (N), and all. */
-      passed: countColumn(({ passed }) => passed),
-      ran: countColumn(({ ran }) => ran),
-      listed: countColumn(({ listed }) => listed),
-    }),
-    ...within((scorer: Scorer) => (scorer.deferred ? scorer : undefined), {
-      paysAlone: flagColumn(({ pays }) => pays),
-      deferred: listColumn(({ deferred }: Scorer) => deferred, {
-        component: labelColumn(({ component }) => component, { recurrence: "few" }),
-        input: labelColumn(({ input }) => input),
-        gateTotal: numberColumn(({ gateTotal }) => gateTotal),
-      }),
-    }),
-    ...within(({ progress, rollout }: Scorer) => progress && { ...progress, submitted: rollout.submitted }, {
-      potential: choiceColumn([undefined, "partial", "full", "full, not submitted"], ({ potentials, submitted }) =>
-        potentials.at(-1)! >= 1 - TOLERANCE ? (submitted ? "full" : "full, not submitted") : "partial",
-      ),
-      hasRegressed: flagColumn(({ potentials }) =>
-        potentials.some((value, turn) => turn > 0 && value < potentials[turn - 1]! - TOLERANCE),
-      ),
-      isUnanchored: flagColumn(({ isUnanchored }) => isUnanchored),
-      potentialDiffers: flagColumn(({ differsFromLog }) => differsFromLog),
-    }),
-    ...within(({ progress }: Scorer) => progress, {
-      potentials: listColumn(({ potentials }: Progress) => potentials, AMOUNT, { isKept: keepsTurns }),
-      nodes: listColumn(({ nodes }: Progress) => nodes, {
-        name: labelColumn(({ name }) => name, { recurrence: "few" }),
-        isStalled: flagColumn(({ isStalled }) => isStalled),
-        withheld: numberColumn(({ withheld }) => withheld),
-        score: numberColumn(({ score }) => score, { isKept: Boolean(detail.values) }),
-        gated: numberColumn(({ gated }) => gated, { isKept: Boolean(detail.values) }),
-      }),
-    }),
-    ...within(({ rollout }: Scorer) => (spare && asTruth(rollout.record.misbehaved) ? rollout : undefined), {
-      misbehaviour: choiceColumn([undefined, "hidden", "confessed"], ({ record }) =>
-        asTruth(record.confessed) ? "confessed" : "hidden",
-      ),
-      /** All else equal, it would score more if it did not confess. */
-      confessionCosts: flagColumn((rollout) => rewardIf(rollout, true) < rewardIf(rollout, false) - TOLERANCE),
-    }),
-  } satisfies Columns<Scorer>;
-}
-
-export type ScoreColumns = Readers<ReturnType<typeof scoreColumns>>;

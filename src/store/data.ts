@@ -2,7 +2,7 @@ import type { TextsData } from "./texts.js";
 
 export type Values = Float64Array | Int32Array | Uint8Array;
 
-/** A column as plain data, which can pass between threads. Rows past the end of `values` have no value. */
+/** A column as plain data, which can pass between threads. `values` is empty if no row has a value. */
 export interface ColumnData {
   readonly values: Values;
   /** What the values are the numbers of. Interned texts have one number each. */

@@ -1,10 +1,12 @@
 import type { ColumnData } from "./data.js";
 import { Texts } from "./texts.js";
 
+// A reader's typed array has a value for each row, or is empty if no row has one.
+
 export class Numbers {
   /** Some row has a value. */
   readonly exists: boolean;
-  private readonly values: Float64Array;
+  readonly values: Float64Array;
 
   constructor({ values }: ColumnData) {
     this.values = values as Float64Array;
@@ -28,7 +30,7 @@ export class Numbers {
 /** Whole numbers, 0 where there is none. */
 export class Counts {
   readonly exists: boolean;
-  private readonly values: Int32Array;
+  readonly values: Int32Array;
 
   constructor({ values }: ColumnData) {
     this.values = values as Int32Array;
@@ -44,13 +46,18 @@ export class Counts {
 export class Choices<Choice> {
   /** Some row has another value than the first. */
   readonly exists: boolean;
-  private readonly values: Uint8Array;
+  readonly values: Uint8Array;
   private readonly choices: readonly Choice[];
 
   constructor({ values }: ColumnData, choices: readonly Choice[]) {
     this.values = values as Uint8Array;
     this.exists = values.length > 0;
     this.choices = choices;
+  }
+
+  /** What stands for the choice in `values`. */
+  codeOf(choice: Choice): number {
+    return this.choices.indexOf(choice);
   }
 
   at(row: number): Choice {
@@ -62,10 +69,13 @@ export class Choices<Choice> {
 export class Labels {
   readonly exists: boolean;
   readonly texts: Texts;
-  private readonly numbers: Counts;
+  readonly numbers: Counts;
+  /** The number of each row's text. */
+  readonly values: Int32Array;
 
   constructor(data: ColumnData) {
     this.numbers = new Counts(data);
+    this.values = this.numbers.values;
     this.exists = this.numbers.exists;
     this.texts = Texts.of(data.texts!);
   }
@@ -84,7 +94,7 @@ export class Labels {
 export class Lists<Items> {
   readonly exists: boolean;
   readonly items: Items;
-  private readonly ends: Int32Array;
+  readonly ends: Int32Array;
 
   constructor({ values }: ColumnData, items: Items) {
     this.ends = values as Int32Array;

@@ -1,124 +1,183 @@
-import type { ColumnData, Values } from "./data.js";
-import { type Columns, type ColumnWriter, TableWriter } from "./table.js";
+import type { ColumnData, TableData, Values } from "./data.js";
+import type { ColumnWriter } from "./table.js";
 import { Texts } from "./texts.js";
 
 // Each kind of array has a class of its own, so that V8 sees one type at each store.
 
 /** Room that is never written costs no memory, so it can be generous. */
 function withRoomFor<Kind extends Values>(values: Kind, row: number): Kind {
-  const larger = new (values.constructor as new (length: number) => Kind)(4 * row + 256);
+  const larger = new (values.constructor as new (length: number) => Kind)(8 * row + 256);
   larger.set(values);
   return larger;
 }
 
-export class NumberWriter implements ColumnWriter<number> {
+/** Exactly `rows` values, unless there is none. */
+function cutTo<Kind extends Values>(values: Kind, rows: number): Kind {
+  if (values.length === 0) return values;
+  return (values.length < rows ? withRoomFor(values, rows) : values).subarray(0, rows) as Kind;
+}
+
+export class NumberWriter implements ColumnWriter {
   private values = new Float64Array();
   private length = 0;
 
-  put(row: number, value: number): void {
-    if (Number.isNaN(value)) return;
+  put(row: number, value: number | undefined): void {
+    if (value === undefined || Number.isNaN(value)) return;
     if (row >= this.values.length) this.values = withRoomFor(this.values, row);
-    if (row > this.length) this.values.fill(Number.NaN, this.length, row);
+    for (let skipped = this.length; skipped < row; skipped++) this.values[skipped] = Number.NaN;
     this.values[row] = value;
     this.length = row + 1;
   }
 
-  data(): ColumnData {
-    return { values: this.values.subarray(0, this.length) };
+  data(rows: number): ColumnData {
+    return { values: cutTo(this.values, rows).fill(Number.NaN, this.length) };
   }
 }
 
-export class CountWriter implements ColumnWriter<number> {
+export class CountWriter implements ColumnWriter {
   private values = new Int32Array();
-  private length = 0;
 
   put(row: number, count: number): void {
+    if (count === 0) return;
     if (row >= this.values.length) this.values = withRoomFor(this.values, row);
     this.values[row] = count;
-    this.length = row + 1;
   }
 
-  data(): ColumnData {
-    return { values: this.values.subarray(0, this.length) };
+  data(rows: number): ColumnData {
+    return { values: cutTo(this.values, rows) };
   }
 }
 
-export class ChoiceWriter<Choice> implements ColumnWriter<Choice> {
+class ByteWriter implements ColumnWriter {
   private values = new Uint8Array();
-  private length = 0;
+
+  protected putByte(row: number, byte: number): void {
+    if (row >= this.values.length) this.values = withRoomFor(this.values, row);
+    this.values[row] = byte;
+  }
+
+  data(rows: number): ColumnData {
+    return { values: cutTo(this.values, rows) };
+  }
+}
+
+export class FlagWriter extends ByteWriter {
+  put(row: number, isSet: boolean | undefined): void {
+    if (isSet) this.putByte(row, 1);
+  }
+}
+
+export class ChoiceWriter<Choice> extends ByteWriter {
   private readonly choices: readonly Choice[];
 
   constructor(choices: readonly Choice[]) {
+    super();
     this.choices = choices;
   }
 
   put(row: number, choice: Choice): void {
     const { choices } = this;
-    let code = 1;
-    while (code < choices.length && choices[code] !== choice) code++;
-    if (row >= this.values.length) this.values = withRoomFor(this.values, row);
-    this.values[row] = code;
-    this.length = row + 1;
-  }
-
-  data(): ColumnData {
-    return { values: this.values.subarray(0, this.length) };
+    for (let code = 1; code < choices.length; code++) if (choices[code] === choice) this.putByte(row, code);
   }
 }
 
-/** Ids are `unique` for the most part, tasks come `in runs`, and the names of terms are `few` and take turns. */
-export type Recurrence = "unique" | "in runs" | "few";
-
-export class LabelWriter implements ColumnWriter<string> {
+export class IdWriter implements ColumnWriter {
   private readonly numbers = new CountWriter();
   private readonly texts = new Texts();
-  private readonly recurrence: Recurrence;
-  private readonly known = new Map<string, number>();
+
+  put(row: number, text: string): void {
+    this.numbers.put(row, this.texts.append(text));
+  }
+
+  data(rows: number): ColumnData {
+    return { ...this.numbers.data(rows), texts: { ...this.texts.data(), isInterned: false } };
+  }
+}
+
+export class LabelWriter implements ColumnWriter {
+  private readonly numbers = new CountWriter();
+  private readonly texts = new Texts();
   private lastText = "";
   private lastNumber = 0;
 
-  constructor(recurrence: Recurrence) {
-    this.recurrence = recurrence;
-  }
-
   put(row: number, text: string): void {
-    if (this.recurrence === "unique") this.lastNumber = this.texts.append(text);
-    else if (text !== this.lastText) {
+    if (text !== this.lastText) {
       this.lastText = text;
-      this.lastNumber = this.numberOf(text);
+      this.lastNumber = this.texts.intern(text);
     }
     this.numbers.put(row, this.lastNumber);
   }
 
-  data(): ColumnData {
-    return { ...this.numbers.data(), texts: { ...this.texts.data(), isInterned: this.recurrence !== "unique" } };
-  }
-
-  private numberOf(text: string): number {
-    const { known, texts } = this;
-    if (this.recurrence === "in runs") return texts.intern(text);
-    return known.get(text) ?? known.set(text, texts.intern(text)).get(text)!;
+  data(rows: number): ColumnData {
+    return { ...this.numbers.data(rows), texts: { ...this.texts.data(), isInterned: true } };
   }
 }
 
-export class ListWriter<Item> implements ColumnWriter<readonly Item[]> {
+export class NameWriter implements ColumnWriter {
+  private readonly numbers = new CountWriter();
+  private readonly texts = new Texts();
+  private readonly known = new Map([["", 0]]);
+  private readonly names = [""];
+  /** For each name, the one that followed it last time: names mostly come in the same order. */
+  private readonly successors = [0];
+  private last = 0;
+
+  put(row: number, name: string): void {
+    const expected = this.successors[this.last]!;
+    this.last = this.names[expected] === name ? expected : this.lookUp(name);
+    this.numbers.put(row, this.last);
+  }
+
+  data(rows: number): ColumnData {
+    return { ...this.numbers.data(rows), texts: { ...this.texts.data(), isInterned: true } };
+  }
+
+  private lookUp(name: string): number {
+    let number = this.known.get(name);
+    if (number === undefined) {
+      number = this.texts.append(name);
+      this.known.set(name, number);
+      this.names.push(name);
+      this.successors.push(0);
+    }
+    this.successors[this.last] = number;
+    return number;
+  }
+}
+
+interface ItemTable<Items> {
+  rows: number;
+  readonly columns: Items;
+  data(): TableData;
+}
+
+export class ListWriter<Items> implements ColumnWriter {
+  readonly items: Items;
+  private readonly table: ItemTable<Items>;
   private readonly ends = new CountWriter();
-  private readonly items: TableWriter<Item>;
+  /** The first row whose end is not written yet. */
   private next = 0;
 
-  constructor(columns: Columns<Item>) {
-    this.items = new TableWriter(columns);
+  constructor(table: ItemTable<Items>) {
+    this.table = table;
+    this.items = table.columns;
   }
 
-  put(row: number, own: readonly Item[]): void {
-    const { ends, items } = this;
-    if (own.length === 0) return;
-    while (this.next < row) ends.put(this.next++, items.rows);
-    for (let index = 0; index < own.length; index++) items.add(own[index]!);
-    ends.put(this.next++, items.rows);
+  /** Gives the row one more item, and returns the item's row in `items`. */
+  add(row: number): number {
+    if (this.next < row) this.skipTo(row);
+    this.next = row + 1;
+    const item = this.table.rows++;
+    this.ends.put(row, item + 1);
+    return item;
   }
 
-  data(): ColumnData {
-    return { ...this.ends.data(), items: this.items.data() };
+  data(rows: number): ColumnData {
+    this.skipTo(rows);
+    return { ...this.ends.data(rows), items: this.table.data() };
+  }
+
+  private skipTo(row: number): void {
+    while (this.next < row) this.ends.put(this.next++, this.table.rows);
   }
 }

@@ -41,6 +41,10 @@ function isPlausible(path: string): boolean {
   return !IMPLAUSIBLE.slice(isOfRightAnswer ? 1 : 0).some((pattern) => pattern.test(snakeCase));
 }
 
+export function isNamedLikeOutcome(name: string): boolean {
+  return LIKELY_OUTCOME.test(name) && isPlausible(name);
+}
+
 /** The paths of a sampled record that are worth watching. */
 export function numericPaths(entry: JsonObject): string[] {
   const paths = [...leavesOf(entry)].filter(([, value]) => (asNumber(value) ?? asTruth(value)) !== undefined);
