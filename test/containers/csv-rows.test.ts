@@ -1,9 +1,10 @@
 import { stringify } from "csv-stringify/sync";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { eachRowOfStream, eachRowOfText } from "../../src/read/containers/csv-rows.js";
+import { eachRowOfText } from "../../src/read/containers/csv-rows.js";
+import { eachRowOfStream } from "../../src/read/containers/csv-scanner.js";
 
-const COMMAS = { delimiter: ",", hasBareCr: false, width: 2 };
+const COMMAS = { delimiter: ",", hasBareCr: false };
 
 /** Each row as its line and its cells, from text that arrives in pieces of `size` bytes. */
 async function read(text, size = 1024, syntax = COMMAS) {
@@ -28,7 +29,7 @@ test("what csv-stringify writes is read back, with the line of each row, whereve
   });
   const property = fc.asyncProperty(table, options, fc.integer({ min: 3, max: 40 }), async (rows, options, size) => {
     const text = stringify(rows, { ...options, quoted_match: "\n" });
-    const syntax = { delimiter: options.delimiter, hasBareCr: options.record_delimiter === "\r", width: 3 };
+    const syntax = { delimiter: options.delimiter, hasBareCr: options.record_delimiter === "\r" };
     let line = 1;
     const expected = rows.map((row) => {
       const start = line;
@@ -41,6 +42,26 @@ test("what csv-stringify writes is read back, with the line of each row, whereve
     expect(whole).toEqual(expected);
   });
   await fc.assert(property, { seed: 1, numRuns: 300 });
+});
+
+test("any text, well formed or not, gives the rows that csv-parse gives", async () => {
+  const text = fc.string({ unit: fc.constantFrom(...'aé,,""\n\r '), maxLength: 25 });
+  const property = fc.asyncProperty(
+    text,
+    fc.boolean(),
+    fc.integer({ min: 1, max: 9 }),
+    async (text, hasBareCr, size) => {
+      const syntax = { delimiter: ",", hasBareCr };
+      const whole = async () => {
+        const rows = [];
+        eachRowOfText(text, syntax, (row, line) => rows.push([line, ...row]));
+        return rows;
+      };
+      const problem = ({ message, line }) => `${line}: ${message}`;
+      expect(await read(text, size, syntax).catch(problem)).toEqual(await whole().catch(problem));
+    },
+  );
+  await fc.assert(property, { seed: 1, numRuns: 3000 });
 });
 
 test("a stray quote is part of its cell", async () => {

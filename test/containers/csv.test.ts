@@ -1,5 +1,7 @@
+import fc from "fast-check";
 import { expect, test } from "vitest";
 import { fileBytes } from "../../src/read/containers/bytes.js";
+import { cellValue } from "../../src/read/containers/csv-dialect.js";
 import { mustBeReadWhole } from "../../src/read/containers/csv-summaries.js";
 import { cli, refusal, rows, useScratchFolder, write } from "../cli.js";
 import { checks, column, figures, rewards } from "../formats/support.js";
@@ -63,7 +65,10 @@ test.each([
   ["at the foot of the table", "Mean,1,0.5\nMean,0,0.25\n", ["Mean", "Mean"]],
   ["among other tasks", "Mean,,0.5\nu,1,1\nMean,0,0.25\nMean,0,0\n", ["u", "Mean", "Mean", "Mean"]],
   ["with an outcome in words", "Total,true,1\n", ["Total"]],
-  ["with several rollouts", "Total,1,1\nTotal,,1\n", ["Total", "Total"]],
+  ["with several rollouts", "Total,1,1\nTotal,0,0.5\n", ["Total", "Total"]],
+  ["with numbers that are no totals", "sum,0,0.9\nmean,1,0.3\n", ["sum", "mean"]],
+  ["with one number that is no total", "Total,1,0.9\n", ["Total"]],
+  ["with the means, though named for sums", "sum,,0.5\n", ["sum"]],
 ])("a task named like a summary, %s, is kept", async (_, text, tasks) => {
   write("log.csv", `task,success,reward\nt,1,0.25\nt,0,0.75\n${text}`);
   expect(await column("log.csv --spec logged", "task")).toEqual(["t", "t", ...tasks]);
@@ -83,6 +88,19 @@ test("a summary that is left out is named", async () => {
   write("log.csv", "task,solved,reward\nt,1,0.25\nt,0,0.75\nAverage,0.5,0.5\n");
   const { stderr } = await cli("score log.csv --spec logged --success solved>=1");
   expect(stderr).toContain("1 row of totals or averages left out: log.csv:4 (Average).");
+});
+
+test("a mean is a total to the digits that it shows", async () => {
+  write("log.csv", "task,success,reward\nt,1,1\nt,0,0\nt,0,0.1\nMean,33%,0.37\n");
+  expect(await rewards("log.csv --spec logged")).toEqual([1, 0, 0.1]);
+});
+
+test("decimals are read as Number reads them", () => {
+  const digits = fc.stringMatching(/^[0-9]{1,18}$/);
+  const property = fc.property(digits, digits, (whole, fraction) => {
+    for (const cell of [whole, `${whole}.${fraction}`]) expect(cellValue(cell, { delimiter: "," })).toBe(Number(cell));
+  });
+  fc.assert(property, { seed: 1, numRuns: 3000 });
 });
 
 test("a total below more rows than were sampled is skipped", async () => {

@@ -10,8 +10,7 @@ export interface ColumnHints {
   readonly wanted: readonly string[];
   /** Paths whose cells stay text, so that tasks "007" and "7" differ. */
   readonly text: readonly string[];
-  /** The path that the outcome is read from. */
-  readonly outcome: string;
+  readonly outcome?: string;
 }
 
 export interface CsvColumn {
@@ -62,6 +61,11 @@ function replyIn(cell: string, isRowOfLists: boolean): unknown {
   return isChat || (isRowOfLists && Array.isArray(list)) ? list : cell;
 }
 
+/** In V8, a slice of over 12 characters keeps the whole chunk that it was cut from in memory. This copies it. */
+function detached(cell: string): string {
+  return cell.length > 12 ? ` ${cell}`.slice(1) : cell;
+}
+
 type Reader = (row: string[]) => unknown;
 
 /** Makes a record of each row. An empty cell gives `blank`, which if undefined adds nothing to a nested object. */
@@ -77,11 +81,14 @@ export function recordBuilder(
     const isMeasured = typeof selected === "object" && selected.strings === "measured";
     if (key !== "messages" && (isMeasured || (parents.length === 0 && REPLY_COLUMNS.includes(key)))) {
       const hasLists = dialect.firstRows[0]?.some((cell, at) => at !== index && LIST_OF_NUMBERS.test(cell)) ?? false;
-      return (row) => replyIn(row[index] ?? "", hasLists);
+      return (row) => replyIn(detached(row[index] ?? ""), hasLists);
     }
-    if (isText) return (row) => row[index]?.trim() || blank;
+    if (isText) return (row) => detached(row[index]?.trim() ?? "") || blank;
     const parts = typeof selected === "object" ? selected : true;
-    return (row) => parseEmbeddedJson(cellValue(row[index] ?? "", dialect), parts) ?? blank;
+    return (row) => {
+      const value = cellValue(row[index] ?? "", dialect);
+      return (typeof value === "string" ? parseEmbeddedJson(detached(value), parts) : value) ?? blank;
+    };
   };
   const members = [...new Set(columns.map(topKeyOf))].map((key): Member<string[]> => {
     const group = columns.filter((column) => topKeyOf(column) === key);

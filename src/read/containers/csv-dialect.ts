@@ -1,4 +1,4 @@
-import { type CsvSyntax, firstRows } from "./csv-rows.js";
+import { type CsvSyntax, firstRows } from "./csv-scanner.js";
 
 /** How a spreadsheet or a script happened to write a table. */
 export interface Dialect extends CsvSyntax {
@@ -91,7 +91,25 @@ function numberWritten(text: string, dialect: Dialect): number | string | undefi
   return typeof share === "number" ? share / 100 : undefined;
 }
 
+/** Digits and perhaps a point, as most cells are. Up to 15 digits, the one division is rounded as Number would. */
+function plainNumber(cell: string): number | undefined {
+  let digits = 0;
+  let scale = 0;
+  for (let at = 0; at < cell.length; at++) {
+    const code = cell.charCodeAt(at);
+    if (code === 0x2e && scale === 0 && at > 0) scale = 1;
+    else if (code < 0x30 || code > 0x39 || at >= 15) return undefined;
+    else {
+      digits = 10 * digits + (code - 0x30);
+      scale *= 10;
+    }
+  }
+  return cell === "" ? undefined : digits / (scale || 1);
+}
+
 export function cellValue(cell: string, dialect: Dialect): unknown {
+  const plain = dialect.delimiter === ";" ? undefined : plainNumber(cell);
+  if (plain !== undefined) return plain;
   const text = cell.trim();
   if (text === "") return undefined;
   // Digits, signs and marks come before the letters in ASCII.

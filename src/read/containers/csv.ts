@@ -1,3 +1,4 @@
+import { isAscii } from "node:buffer";
 import { ROLLOUT_FIELDS } from "../../rollout/rollout.js";
 import type { Selection } from "../../rollout/selection.js";
 import { JsonProblem } from "../json/problem.js";
@@ -12,7 +13,7 @@ import {
   selectionAt,
 } from "./csv-columns.js";
 import { cellValue, type Dialect, findDialect, headerKey } from "./csv-dialect.js";
-import { eachRowOfStream } from "./csv-rows.js";
+import { eachRowOfStream } from "./csv-scanner.js";
 import { isFilled, RolloutRows } from "./csv-summaries.js";
 import { swallowedRowsCheck } from "./csv-swallowed.js";
 
@@ -22,46 +23,42 @@ const LINE_ENDS = [0x0a, 0x0d];
 interface CsvLayout {
   readonly dialect: Dialect;
   readonly columns: CsvColumn[];
-  readonly outcomePath: string;
 }
 
-/** Whole lines of a file. */
+/** Whole lines of a file. Only a file without totals is cut into several. */
 interface CsvRange {
   readonly bytes: Bytes;
   readonly startsFile: boolean;
 }
 
 /** Undefined if no row looks like a header. `range` is what to read, by default all. */
-export async function openCsv(
-  bytes: Bytes,
-  hints: ColumnHints,
-  range: CsvRange = { bytes, startsFile: true },
-): Promise<Container | undefined> {
+export async function openCsv(bytes: Bytes, hints: ColumnHints, range?: CsvRange): Promise<Container | undefined> {
   const peeked = await bytes.peek(CHUNK_BYTES);
   const lastLineEnd = Math.max(peeked.lastIndexOf("\n"), peeked.lastIndexOf("\r"));
   const head = peeked.toString("utf8", 0, peeked.length < CHUNK_BYTES ? undefined : lastLineEnd + 1);
   const spellings = new Map([...ROLLOUT_FIELDS, ...hints.wanted].map((path) => [headerKey(path), path]));
   const dialect = findDialect(head, (key) => spellings.has(key) || spellings.has(key.split(".")[0]!));
   if (!dialect) return undefined;
-  const layout = { dialect, columns: columnsOf(dialect, spellings, hints), outcomePath: hints.outcome };
+  const layout = { dialect, columns: columnsOf(dialect, spellings, hints) };
   return {
     sample: async () => sampleOf(layout),
-    each: (selection, sink) => eachRecord(range, layout, selection, sink),
+    each: (selection, sink) => eachRecord(range?.bytes ?? bytes, range, layout, selection, sink),
     close: () => {},
   };
 }
 
-function sampleOf({ dialect, columns, outcomePath }: CsvLayout): unknown[] {
+function sampleOf({ dialect, columns }: CsvLayout): unknown[] {
   const rows: string[][] = [];
-  const rollouts = new RolloutRows(dialect, outcomePath, (row) => rows.push(row));
+  const rollouts = new RolloutRows(dialect, (row) => rows.push(row));
   for (const row of dialect.firstRows) rollouts.add(row, 0);
   // A column counts as present even where its first cells are empty.
   return rows.slice(0, SAMPLE_SIZE).map(recordBuilder(columns, dialect, true, null));
 }
 
 async function eachRecord(
-  { bytes, startsFile }: CsvRange,
-  { dialect, columns, outcomePath }: CsvLayout,
+  bytes: Bytes,
+  range: CsvRange | undefined,
+  { dialect, columns }: CsvLayout,
   selection: Selection,
   sink: ContainerSink,
 ): Promise<number> {
@@ -74,7 +71,7 @@ async function eachRecord(
   const hasBadBytes = (row: string[]): boolean =>
     !text.isUtf8 && exact.some(({ index }) => row[index]!.includes("\ufffd"));
   let unendedRow: string[] | undefined;
-  const rollouts = new RolloutRows(dialect, outcomePath, (row, line) => {
+  const takeRollout = (row: string[], line: number): void => {
     if (row.length < width || (row.length > header.length && row.slice(header.length).some(isFilled))) {
       const cause = `the row has ${row.length} cells, the header ${width}${likelyCause(row)}`;
       sink.malformed(new JsonProblem("syntax", cause, line), row === unendedRow && row.length < width);
@@ -83,10 +80,11 @@ async function eachRecord(
       sink.record(recordOf(row), line);
       if (row === unendedRow && text.lastByte !== QUOTE && mayBeCut(row, wanted, dialect)) sink.unended?.(line);
     }
-  });
+  };
+  const rollouts = new RolloutRows(dialect, takeRollout, range === undefined);
 
   const refuseSwallowedRows = swallowedRowsCheck(dialect);
-  let rowsToSkip = startsFile ? dialect.rowsBeforeData : 0;
+  let rowsToSkip = range?.startsFile === false ? 0 : dialect.rowsBeforeData;
   // Each row waits for the next, so that the last is known as such.
   let latest: string[] = [];
   let latestLine = 0;
@@ -119,7 +117,7 @@ class WatchedText {
       }
     };
     for await (const chunk of chunks) {
-      check(chunk);
+      if (this.lastByte >= 0x80 || !isAscii(chunk)) check(chunk);
       this.lastByte = chunk.at(-1)!;
       yield chunk;
     }

@@ -4,7 +4,9 @@ import { AuditError } from "../../rollout/errors.js";
 import { type Selection, selectionOf } from "../../rollout/selection.js";
 import { MAX_DOCUMENT_BYTES } from "../json/limits.js";
 import { shrank } from "./bytes.js";
+import type { Batch } from "./columns.js";
 import { SAMPLE_SIZE } from "./container.js";
+import { type PackedValues, packed } from "./packed-values.js";
 import { narrowed, pruned } from "./parquet-schema.js";
 import { type ColumnValues, decodeColumn } from "./parquet-values.js";
 
@@ -16,10 +18,7 @@ export interface ParquetJob {
   readonly selection: Selection | "sample";
 }
 
-/** Consecutive rows, column by column. */
-export interface Batch {
-  readonly rows: number;
-  readonly columns: (ColumnValues & { readonly name: string })[];
+export interface ParquetBatch extends Batch<PackedValues> {
   /** A sample that holds all of a small file, which need not be decoded again. */
   readonly isWholeFile: boolean;
 }
@@ -35,7 +34,7 @@ const BATCH_ROWS = 4096;
 const BATCH_BYTES = 4 * 2 ** 20;
 
 /** Decodes a file, and holds one row group at a time. */
-export async function* batchesOf({ path, range, selection }: ParquetJob, allow: Allow): AsyncGenerator<Batch> {
+export async function* batchesOf({ path, range, selection }: ParquetJob, allow: Allow): AsyncGenerator<ParquetBatch> {
   const descriptor = openSync(path, "r");
   try {
     const file = randomAccess(descriptor);
@@ -89,7 +88,7 @@ async function* batchesOfGroup(
   group: RowGroup,
   selection: ParquetJob["selection"],
   allow: Allow,
-): AsyncGenerator<Batch> {
+): AsyncGenerator<ParquetBatch> {
   const isSample = selection === "sample";
   const parts = parquetSchema(metadata).children.flatMap((column) => {
     const { name } = column.element;
@@ -110,18 +109,19 @@ async function* batchesOfGroup(
   const isWholeFile =
     isSample && decoded.length === parts.length && group.num_rows === metadata.num_rows && allRows <= batchRows;
   const count = isSample && !isWholeFile ? Math.min(SAMPLE_SIZE, allRows) : allRows;
-  const columns: Batch["columns"] = [];
+  const columns: (ColumnValues & { name: string })[] = [];
   for (const { name, part } of parts) {
-    const column = part ? await decodeColumn(file, part, count) : { values: Array(count).fill(null), rowsNotUtf8: [] };
+    const column = part ? await decodeColumn(file, part, count) : { valueAt: () => null, rowsNotUtf8: [] };
     columns.push({ name, ...column });
   }
   const step = isSample ? count : batchRows;
   for (let start = 0; start < count; start += step) {
-    const slices = columns.map(({ name, values, rowsNotUtf8 }) => ({
+    const rows = Math.min(step, count - start);
+    const slices = columns.map(({ name, valueAt, rowsNotUtf8 }) => ({
       name,
-      values: values.slice(start, start + step),
+      values: packed(rows, (row) => valueAt(start + row)),
       rowsNotUtf8: rowsNotUtf8.filter((row) => row >= start && row < start + step).map((row) => row - start),
     }));
-    yield { rows: Math.min(step, count - start), columns: slices, isWholeFile };
+    yield { rows, columns: slices, isWholeFile };
   }
 }

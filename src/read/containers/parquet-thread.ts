@@ -2,11 +2,13 @@ import { on } from "node:events";
 import { Worker } from "node:worker_threads";
 import { AuditError } from "../../rollout/errors.js";
 import { damaged } from "./compression.js";
-import type { Batch, ParquetJob } from "./parquet-batches.js";
+import type { ParquetBatch, ParquetJob } from "./parquet-batches.js";
 import type { WorkerReply } from "./parquet-worker.js";
 
 const TICK_MILLISECONDS = 100;
 const OUT_OF_MEMORY = "a row group does not fit in memory, or is damaged. Write the file with smaller row groups.";
+// A page of values that outlives the young generation would be copied twice by the garbage collector.
+const WORKER_OPTIONS = { execArgv: [], resourceLimits: { maxYoungGenerationSizeMb: 96 } };
 
 /** Kept for the next file. It does not keep the process alive. */
 let idle: Worker | undefined;
@@ -28,8 +30,8 @@ class Watchdog {
 }
 
 /** Damaged bytes can send the decoder round in circles, so it runs in a thread that can be ended. */
-export async function eachBatch(job: ParquetJob, take: (batch: Batch) => Promise<void> | void): Promise<void> {
-  const worker = idle ?? new Worker(new URL("./parquet-worker.cjs", import.meta.url), { execArgv: [] });
+export async function eachBatch(job: ParquetJob, take: (batch: ParquetBatch) => Promise<void> | void): Promise<void> {
+  const worker = idle ?? new Worker(new URL("./parquet-worker.cjs", import.meta.url), WORKER_OPTIONS);
   idle = undefined;
   const patience = new AbortController();
   let isTaking = false;

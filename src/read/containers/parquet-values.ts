@@ -1,7 +1,8 @@
 import { isUtf8 } from "node:buffer";
-import { type AsyncBuffer, type FileMetaData, parquetRead } from "hyparquet";
+import { type AsyncBuffer, type DecodedArray, type FileMetaData, flatten, parquetRead } from "hyparquet";
 import { compressors } from "hyparquet-compressors";
 import type { JsonObject } from "../../rollout/values.js";
+import { integerValue, timestampText } from "./columns.js";
 
 const utf8 = new TextDecoder("utf-8", { ignoreBOM: true });
 
@@ -12,7 +13,7 @@ const TIMESTAMPS = {
 };
 
 export interface ColumnValues {
-  readonly values: unknown[];
+  valueAt(row: number): unknown;
   /** The rows with bytes that are not UTF-8. In their values, U+FFFD stands for those. */
   readonly rowsNotUtf8: number[];
 }
@@ -25,7 +26,7 @@ export async function decodeColumn(file: AsyncBuffer, metadata: FileMetaData, co
     if (text?.includes("\ufffd") && !isUtf8(bytes!)) spoilt.add(text);
     return text;
   };
-  const pages: ArrayLike<unknown>[] = [];
+  const pages: DecodedArray[] = [];
   const column = metadata.schema[1]!;
   // hyparquet would round a long whole decimal, such as an id, to a number.
   const isWholeDecimal = column.converted_type === "DECIMAL" && !column.scale && column.type !== "BYTE_ARRAY";
@@ -38,24 +39,14 @@ export async function decodeColumn(file: AsyncBuffer, metadata: FileMetaData, co
     rowEnd: count,
     onChunk: ({ columnData }) => pages.push(columnData),
   });
-  if (pages.reduce((sum, page) => sum + page.length, 0) < count) throw new Error(`rows of ${column.name} are missing`);
-  const values: unknown[] = new Array(count);
-  let row = 0;
-  for (const page of pages) {
-    for (let at = 0; at < page.length && row < count; at++)
-      values[row++] = withoutBigInts(isWholeDecimal ? integerOf(page[at]) : page[at]);
-  }
+  const stored = flatten(pages);
+  if (stored.length < count) throw new Error(`rows of ${column.name} are missing`);
+  const valueAt = (row: number): unknown => withoutBigInts(isWholeDecimal ? integerOf(stored[row]) : stored[row]);
   const isSpoilt = (value: unknown): boolean =>
     typeof value === "object" ? Object.values(value ?? {}).some(isSpoilt) : spoilt.has(value as string);
-  return { values, rowsNotUtf8: spoilt.size === 0 ? [] : values.flatMap((value, at) => (isSpoilt(value) ? at : [])) };
-}
-
-/** ISO 8601 with every digit, where a Date would keep only the milliseconds. */
-function timestampText(nanoseconds: bigint): string {
-  const rest = ((nanoseconds % 1_000_000n) + 1_000_000n) % 1_000_000n;
-  const text: string | null = new Date(Number((nanoseconds - rest) / 1_000_000n)).toJSON();
-  if (text === null) return String(nanoseconds);
-  return rest === 0n ? text : text.replace("Z", `${String(rest).padStart(6, "0")}Z`);
+  const rowsNotUtf8: number[] = [];
+  if (spoilt.size > 0) for (let row = 0; row < count; row++) if (isSpoilt(stored[row])) rowsNotUtf8.push(row);
+  return { valueAt, rowsNotUtf8 };
 }
 
 /** Wide decimals are stored as big-endian bytes, in two's complement. */
@@ -64,9 +55,8 @@ function integerOf(stored: unknown): unknown {
   return BigInt.asIntN(8 * stored.length, BigInt(`0x0${Buffer.from(stored).toString("hex")}`));
 }
 
-/** An integer too large for a number becomes its digits. */
 function withoutBigInts(value: unknown): unknown {
-  if (typeof value === "bigint") return Number.isSafeInteger(Number(value)) ? Number(value) : String(value);
+  if (typeof value === "bigint") return integerValue(value);
   if (typeof value !== "object" || value === null) return value;
   // A view would take its whole page along to the other thread.
   if (value instanceof Uint8Array) return new Uint8Array(value);

@@ -1,13 +1,16 @@
 import { on } from "node:events";
 import { parentPort } from "node:worker_threads";
 import { AuditError, located, messageOf } from "../../rollout/errors.js";
-import { type Batch, batchesOf, type ParquetJob } from "./parquet-batches.js";
+import { batchesOf, type ParquetBatch, type ParquetJob } from "./parquet-batches.js";
 
 export type WorkerReply =
   | { readonly kind: "allowance"; readonly milliseconds: number }
-  | { readonly kind: "batch"; readonly batch: Batch }
+  | { readonly kind: "batch"; readonly batch: ParquetBatch }
   | { readonly kind: "end" }
   | { readonly kind: "refusal" | "damage"; readonly message: string };
+
+/** Enough for the reader to go on while a row group of the usual size is decoded. */
+const BATCHES_AHEAD = 16;
 
 const port = parentPort!;
 /** Jobs, and a "received" for each batch. */
@@ -15,11 +18,9 @@ const inbox = on(port, "message");
 const reply = (message: WorkerReply): void => port.postMessage(message);
 
 async function run(job: ParquetJob): Promise<void> {
-  let isFirst = true;
+  let sent = 0;
   for await (const batch of batchesOf(job, (milliseconds) => reply({ kind: "allowance", milliseconds }))) {
-    // Stays one batch ahead of the reader.
-    if (!isFirst) await inbox.next();
-    isFirst = false;
+    if (sent++ >= BATCHES_AHEAD) await inbox.next();
     reply({ kind: "batch", batch });
   }
 }
