@@ -1,31 +1,106 @@
-import { soughtAt } from "../audit/describe.js";
-import type { Excerpts } from "../audit/findings/finding.js";
+import { soughtAt, spotOf } from "../audit/describe.js";
 import type { Report } from "../audit/report.js";
-import { readTexts } from "../read/second-reading.js";
-import { excerptOf } from "../rollout/excerpt.js";
+import { auditTasks } from "../audit/tasks/audit-tasks.js";
+import type { TaskSummary } from "../audit/tasks/task-report.js";
+import { type RolloutText, readTexts } from "../read/second-reading.js";
+import { type Excerpts, excerptOf, spansOf, taskFinder } from "../rollout/excerpt.js";
 import { positionOf, type Spot } from "../rollout/ids.js";
 import type { Detail } from "../run/rollout-columns.js";
 import type { Run } from "../run/run.js";
 import type { InputOptions, MetricOptions, SpecOptions } from "./options.js";
 import { readRuns, withRereadableSources } from "./run.js";
+import { verifierOutputIn } from "./tasks.js";
 
 export interface TextOptions {
   /** Adds excerpts of prompts and replies to the worst groups and the findings' examples. */
   readonly showText?: boolean | undefined;
 }
 
-const PROMPT_LENGTH = 300;
-const REPLY_LENGTH = 400;
+/** In characters. The full texts of a report share their room, so that it stays a file that a browser opens. */
+const LENGTHS = { prompt: 300, reply: 400, comparedPrompt: 50_000, fullTexts: 3_000_000 };
+const TASKS_COMPARED = 3;
+
+/** The first rollout of each of a few tasks. */
+function spotsOfSomeTasks(run: Run): Spot[] {
+  const rows = new Map<string, number>();
+  for (const row of run.rollouts) {
+    const task = run.columns.task.at(row);
+    if (!rows.has(task) && rows.set(task, row).size === TASKS_COMPARED) break;
+  }
+  return [...rows.values()].map((row) => spotOf(run, row));
+}
+
+interface Quotes<Kept> {
+  /** By position. */
+  readonly texts: Map<string, Kept>;
+  /** An excerpt of a prompt that leaves out first what other tasks share. */
+  taskIn(prompt: string | undefined, length: number): string | undefined;
+}
+
+/** Reads these rollouts again, with their text and any further `paths`. Only what `keep` gives stays in memory. */
+export async function readQuotes<Kept>(
+  run: Run,
+  spots: readonly Spot[],
+  paths: readonly string[] | undefined,
+  keep: (text: RolloutText, position: string) => Kept,
+): Promise<Quotes<Kept>> {
+  const sought = spots.length > 0 ? soughtAt(run, [...spots, ...spotsOfSomeTasks(run)]) : [];
+  const tasks = new Map(sought.map((spot) => [positionOf(spot), spot.task]));
+  const prompts = new Map<string, string>();
+  const { pieces, reading } = run;
+  const needs = { ...reading.needs, paths: [...reading.needs.paths, ...(paths ?? [])] };
+  const texts = await readTexts({ pieces, reading: { ...reading, needs } }, sought, (text, position) => {
+    if (text.prompt) prompts.set(tasks.get(position)!, excerptOf(text.prompt, LENGTHS.comparedPrompt)!);
+    return keep(text, position);
+  });
+  const taskOf = taskFinder(prompts);
+  return {
+    texts,
+    taskIn: (prompt, length) => excerptOf(prompt && prompt.length > length ? taskOf(prompt) : prompt, length),
+  };
+}
+
+/** The summary of an audit has no log text, so the verifiers' last lines take a pass over the tasks. */
+function withVerifierOutput(run: Run, summary: TaskSummary | undefined): TaskSummary | undefined {
+  if (!summary?.counts.broken) return summary;
+  const outputs = new Map(auditTasks(run, verifierOutputIn(run)).tasks.map((row) => [row.task, row.verifier_output]));
+  return { ...summary, worst: summary.worst.map((row) => ({ ...row, verifier_output: outputs.get(row.task) })) };
+}
 
 async function withExcerpts(run: Run, report: Report): Promise<Report> {
   const { worst_groups, findings } = report;
   const shown = [...worst_groups.flatMap(({ rollouts }) => rollouts), ...findings.flatMap(({ examples }) => examples)];
-  const excerpts = await readTexts(run, soughtAt(run, shown), ({ prompt, reply }): Excerpts => {
-    return { prompt: excerptOf(prompt, PROMPT_LENGTH), reply: excerptOf(reply, REPLY_LENGTH) };
+  const room = LENGTHS.fullTexts / (2 * shown.length);
+  const phrases: string[] = [];
+  const { texts, taskIn } = await readQuotes(run, shown, undefined, ({ prompt, reply }) => {
+    const marks = phrases.filter((phrase) => reply?.includes(phrase));
+    const spans = spansOf(reply ?? "", marks, 1);
+    const full = { prompt: excerptOf(prompt, room), reply: excerptOf(reply, room, spans) };
+    return {
+      marks,
+      full,
+      prompt: excerptOf(prompt, LENGTHS.comparedPrompt),
+      reply: excerptOf(reply, LENGTHS.reply, spans),
+    };
   });
-  const quoted = <Item extends Spot>(item: Item): Item => ({ ...item, ...excerpts.get(positionOf(item)) });
+  const quoted = <Item extends Spot>(item: Item): Item & Excerpts => {
+    const { marks, full, reply, ...kept } = texts.get(positionOf(item))!;
+    const prompt = taskIn(kept.prompt, LENGTHS.prompt);
+    const longer = {
+      ...(full.prompt !== prompt && { prompt: full.prompt }),
+      ...(full.reply !== reply && { reply: full.reply }),
+    };
+    return {
+      ...item,
+      prompt,
+      reply,
+      ...(marks.length > 0 && { marks }),
+      ...((longer.prompt ?? longer.reply) && { full_text: longer }),
+    };
+  };
   return {
     ...report,
+    task_summary: withVerifierOutput(run, report.task_summary),
     worst_groups: worst_groups.map((group) => ({ ...group, rollouts: group.rollouts.map(quoted) })),
     findings: findings.map((finding) => ({ ...finding, examples: finding.examples.map(quoted) })),
   };

@@ -1,10 +1,9 @@
-import type { FindingCode } from "../audit/findings/index.js";
+import { briefOf, type FindingCode } from "../audit/findings/index.js";
 import { IS_WIDESPREAD } from "../audit/findings/widespread.js";
 import { METRICS, type MetricName, type Metrics } from "../audit/metrics/index.js";
 import type { FamilySummary, NamedSlice, Report, TrendPoint } from "../audit/report.js";
 import { asNumber } from "../rollout/values.js";
 import { decimal, integer, percent, plain } from "../rollout/wording.js";
-import { briefOf } from "./briefs.js";
 import { hasError, metricText, orNone } from "./figures.js";
 import { type Grid, type GridColumn, gridOf, outOf, type Room } from "./grids.js";
 import { leadingTerms, payAt, type Story, stepsLabel, storiesOf } from "./trends.js";

@@ -1,8 +1,8 @@
 import type { GateReport, Rule } from "../audit/gate/rule.js";
-import { escapeXml, inertText } from "./inert.js";
+import { escapeXml, inertMarkup, visibleText } from "./inert.js";
 import { gateHeadline, ruleDetail, ruleName } from "./rules.js";
 
-const text = (raw: string): string => escapeXml(inertText(raw));
+const text = (raw: string): string => inertMarkup(escapeXml(visibleText(raw)));
 
 /** CI shows a skipped test as green, which suits a waived rule. So an inconclusive rule is an error. */
 function elementOf({ verdict, waived }: Rule): string | undefined {

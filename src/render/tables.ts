@@ -1,11 +1,11 @@
+import type { Topic } from "../audit/findings/finding.js";
 import { METRIC_NAMES, METRICS } from "../audit/metrics/index.js";
 import type { Report } from "../audit/report.js";
-import { givesNoSignal, type TaskSummary } from "../audit/tasks/task-report.js";
 import { counted, decimal, integer, percent, plain } from "../rollout/wording.js";
 import { runGrid, sliceGrid, stepGrid } from "./breakdowns.js";
-import type { Topic } from "./briefs.js";
 import { intervalText, metricLabel, metricText, orNone } from "./figures.js";
 import { type Grid, gridOf, outOf, type Room } from "./grids.js";
+import { taskGrid } from "./task-notes.js";
 import { storiesOf } from "./trends.js";
 
 export interface TitledGrid extends Grid {
@@ -93,21 +93,8 @@ function bestOfNGrid({ best_of_n }: Report): Grid {
   ]);
 }
 
-function whyOf(row: TaskSummary["worst"][number]): string {
-  const { status, cause, ungraded, inversions, ties } = row;
-  if (status === "broken") return `broken: ${integer(ungraded)} ungraded (${cause})`;
-  if (status === "flaky") return "flaky: one text, both outcomes";
-  if (status === "misranked") return `misranked: ${integer(inversions)} inverted, ${integer(ties)} tied`;
-  return `${status.replace("_", " ")}${givesNoSignal(row) ? ", teaches nothing" : ""}`;
-}
-
-function taskGrid({ task_summary: summary }: Report, room: Room): Grid {
-  const grid = gridOf(summary?.worst.slice(0, room.rows) ?? [], [
-    { head: "task", cell: ({ task }) => task },
-    { head: "solved", cell: ({ successes, failures }) => `${integer(successes)} of ${integer(successes + failures)}` },
-    { head: "reward", cell: ({ mean_reward }) => orNone(mean_reward, decimal) },
-    { head: "status", isWords: true, cell: whyOf },
-  ]);
+function worstTaskGrid({ task_summary: summary }: Report, room: Room): Grid {
+  const grid = taskGrid(summary?.worst.slice(0, room.rows) ?? []);
   return outOf(grid, summary ? summary.total - summary.counts.ok : 0, "worst", "reward-audit tasks");
 }
 
@@ -160,7 +147,7 @@ export function tablesOf(report: Report, room: Room): TitledGrid[] {
     table("What training moves toward", "teaching", selectionGrid(report, room)),
     table("Terms of the reward", "teaching", termGrid(report, room)),
     table("Where rollouts stall", "teaching", nodeGrid(report, room)),
-    table("Tasks to look at", "tasks", taskGrid(report, room)),
+    table("Tasks to look at", "tasks", worstTaskGrid(report, room)),
     table("By family", "truth", sliceGrid(report, "family", by === "family" ? [] : families, room)),
     table(BEST_OF_N, "truth", bestOfNGrid(report)),
     table("All metrics", undefined, metricGrid(report)),

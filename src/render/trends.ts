@@ -1,5 +1,6 @@
 import type { Finding } from "../audit/findings/finding.js";
 import type { Report, Trend, TrendPoint } from "../audit/report.js";
+import { sumOf } from "../rollout/collections.js";
 
 /** A term's mean pay in the first and the last fifth of a run. */
 export interface Move {
@@ -19,18 +20,52 @@ export function payAt({ terms }: TrendPoint, name: string): number {
   return Object.hasOwn(terms, name) ? terms[name]! : 0;
 }
 
-/** The means of the first and the last fifth. */
-export function endsOf(values: readonly number[]): Pick<Move, "before" | "after"> {
-  const fifth = Math.ceil(values.length / 5);
-  const mean = (some: number[]): number => some.reduce((sum, value) => sum + value, 0) / some.length;
-  return { before: mean(values.slice(0, fifth)), after: mean(values.slice(-fifth)) };
+/** One quantity over the steps of a run. */
+export type Series = readonly (Pick<TrendPoint, "step" | "last_step" | "rollouts"> & { readonly value: number })[];
+
+/** A quantity's mean over the steps from `first` to `last`. */
+interface Level {
+  readonly first: number;
+  readonly last: number;
+  readonly value: number;
+}
+
+export interface Change {
+  readonly before: Level;
+  readonly after: Level;
+}
+
+export function seriesOf({ points }: Trend, read: (point: TrendPoint) => number | null | undefined): Series {
+  return points.flatMap((point) => {
+    const [{ step, last_step, rollouts }, value] = [point, read(point)];
+    return typeof value === "number" ? { step, last_step, rollouts, value } : [];
+  });
+}
+
+function levelOf(series: Series): Level {
+  const value = sumOf(series, ({ value, rollouts }) => value * rollouts) / sumOf(series, ({ rollouts }) => rollouts);
+  return { first: series[0]!.step, last: series.at(-1)!.last_step, value };
+}
+
+/** From the first fifth to the last. */
+export function changeOf(series: Series): Change | undefined {
+  const fifth = Math.ceil(series.length / 5);
+  return fifth > 0 ? { before: levelOf(series.slice(0, fifth)), after: levelOf(series.slice(-fifth)) } : undefined;
+}
+
+/** A change depends on the steps that are compared, so it always names them. */
+export function changeText({ before, after }: Change, show: (value: number) => string): string {
+  const levelText = ({ first, last, value }: Level): string =>
+    `${show(value)} (${first === last ? `step ${first}` : `steps ${first}–${last}`})`;
+  return `${levelText(before)} → ${levelText(after)}`;
 }
 
 /** The largest first. */
-export function movesOf({ points }: Trend): Move[] {
-  const moves = [...new Set(points.flatMap(({ terms }) => Object.keys(terms)))].map((name) => {
-    const pays = points.map((point) => payAt(point, name));
-    return { name, ...endsOf(pays), range: Math.max(...pays) - Math.min(...pays) };
+export function movesOf(trend: Trend): Move[] {
+  const moves = [...new Set(trend.points.flatMap(({ terms }) => Object.keys(terms)))].map((name) => {
+    const series = seriesOf(trend, (point) => payAt(point, name));
+    const [{ before, after }, pays] = [changeOf(series)!, series.map(({ value }) => value)];
+    return { name, before: before.value, after: after.value, range: Math.max(...pays) - Math.min(...pays) };
   });
   const size = ({ before, after }: Move): number => Math.abs(after - before);
   return moves.sort((a, b) => size(b) - size(a) || b.range - a.range);

@@ -6,7 +6,8 @@ export function renderYaml(value: unknown): string {
   const document = new Document(value, { aliasDuplicateObjects: false });
   visit(document, {
     Scalar(_key, node) {
-      if (typeof node.value === "string" && inertText(node.value) !== node.value) node.type = Scalar.QUOTE_DOUBLE;
+      if (typeof node.value === "string" && (inertText(node.value) !== node.value || /^\s*::/.test(node.value)))
+        node.type = Scalar.QUOTE_DOUBLE;
     },
     Pair(_key, { key, value: below }) {
       if (key instanceof Scalar && (key.value === "clip" || key.value === "requires"))

@@ -2,10 +2,13 @@ import { emptyContext } from "../../reward/account.js";
 import { divisorOf } from "../../reward/spec.js";
 import type { CheckStatus } from "../../rollout/checks.js";
 import { ensured } from "../../rollout/collections.js";
+import type { Excerpts } from "../../rollout/excerpt.js";
+import type { Spot } from "../../rollout/ids.js";
 import type { Group } from "../../run/group.js";
 import type { Run } from "../../run/run.js";
-import { describeGroup, ROLLOUTS_SHOWN, shownRows } from "../describe.js";
+import { describeGroup, ROLLOUTS_SHOWN, shownRows, spotOf } from "../describe.js";
 import type { GroupDetail, RolloutDetail } from "../report.js";
+import type { Match } from "./explain-matches.js";
 import { rowsWanted, type Wanted } from "./explain-search.js";
 
 export interface TermArithmetic {
@@ -27,9 +30,11 @@ interface LoggedValue {
   readonly weight?: number | undefined;
 }
 
-export interface ExplainedRollout extends RolloutDetail {
+export interface ExplainedRollout extends RolloutDetail, Excerpts {
   /** The reference answer. */
   readonly answer?: string | undefined;
+  /** Under `where`: each text in which the expression finds what it looks for, around those places. */
+  readonly matched?: Match[] | undefined;
   /** What the log has under `rewards` and `metrics`, whatever the spec pays. */
   readonly logged_terms: LoggedValue[];
   readonly logged_metrics: LoggedValue[];
@@ -50,7 +55,11 @@ export interface Explanation {
   /** How many groups matched; the first few are shown. */
   readonly matches: number;
   readonly groups: ExplainedGroup[];
+  /** Under `where`: the rollouts for which it holds, and the first few after the one that is explained. */
+  readonly where?: { readonly expression: string; readonly rollouts: number; readonly others: Listed[] } | undefined;
 }
+
+export interface Listed extends Spot, Pick<RolloutDetail, "id" | "task" | "step" | "success" | "reward"> {}
 
 const GROUPS_SHOWN = 20;
 
@@ -133,6 +142,21 @@ function explainGroup(group: Group, asked: number[]): ExplainedGroup {
     })),
   }));
   return { ...detail, explained, differing_checks: differingChecks(run, shown) };
+}
+
+/** The rollouts asked for, in the order of the input. */
+export function listRollouts(run: Run, wanted: Wanted, most: number): { count: number; first: Listed[] } {
+  const { task, step, success, reward } = run.columns;
+  const rows = rowsWanted(run, wanted).toSorted();
+  const first = Array.from(rows.subarray(0, most), (row) => ({
+    id: run.idOf(row),
+    ...spotOf(run, row),
+    task: task.at(row) || null,
+    step: step.get(row),
+    success: success.at(row),
+    reward: run.isScored(row) ? reward.at(row) : null,
+  }));
+  return { count: rows.length, first };
 }
 
 /** The explanation lacks prompts and replies, which a run does not keep. */

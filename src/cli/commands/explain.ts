@@ -11,9 +11,12 @@ export const explainCommand: CommandDefinition = {
   summary: "show one rollout's text and arithmetic, beside the rest of its group",
   example: `${EXAMPLE_RUN} --spec spr ${EXAMPLE_DIVISORS} --id run.jsonl:3`,
   flags: ["id", "task", "step", ...AUDIT_FLAGS, "verbose"],
-  flagHelp: { verbose: "show the text whole, and every group and check" },
+  flagHelp: {
+    where: "open the first rollout for which this Python expression holds, and list the others",
+    verbose: "show the text whole, and every group and check",
+  },
   formats: Object.keys(RENDERERS),
   async run(call) {
-    await call.answer(await explain({ ...call.withSpec(), wholeText: call.flags.verbose }), RENDERERS);
+    await call.answer(await explain({ ...call.withOptionalSpec("logged"), wholeText: call.flags.verbose }), RENDERERS);
   },
 };

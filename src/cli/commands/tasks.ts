@@ -10,10 +10,17 @@ import { checkWritable, writePieces } from "../output-file.js";
 import type { Renderers } from "../renderers.js";
 import { type CommandDefinition, EXAMPLE_DIVISORS, EXAMPLE_RUN } from "./command.js";
 
-const RENDERERS: Renderers<TaskReport> = {
-  table: async (report, options) => (await import("../../render/terminal/tasks.js")).tasksTable(report, options),
-  json: renderJsonInPieces,
-};
+/** The terminal shows log text in any case. What can be saved has it only on request. */
+function renderers(savesText: boolean): Renderers<TaskReport> {
+  const saved = (report: TaskReport): TaskReport => (savesText ? report : withoutLogText(report));
+  return {
+    table: async (report, options) => (await import("../../render/terminal/tasks.js")).tasksTable(report, options),
+    json: (report) => renderJsonInPieces(saved(report)),
+    markdown: async (report, { next }) =>
+      (await import("../../render/markdown/tasks.js")).tasksMarkdown(saved(report), next),
+    html: async (report, { next }) => (await import("../../render/html/tasks.js")).tasksHtml(saved(report), next),
+  };
+}
 
 function checkOut(file: string): void {
   if (!/\.(jsonl|csv)$/i.test(file))
@@ -26,25 +33,24 @@ export const tasksCommand: CommandDefinition = {
   takes: "inputs",
   summary: "list the tasks to repair or drop: broken, flaky, misranked, never solved",
   example: `${EXAMPLE_RUN} --spec fdr ${EXAMPLE_DIVISORS}`,
-  flags: [...AUDIT_FLAGS, "verbose", "out", "show-text"],
+  flags: [...AUDIT_FLAGS, "verbose", "out", "show-text", "report"],
   flagHelp: {
     out: "write a row per task, as .jsonl or .csv",
     verbose: "list every task",
-    "show-text": "put the verifier's last line and the start of prompts in JSON and --out",
+    "show-text": "put the verifier's last line and the start of prompts in reports and --out",
   },
-  formats: Object.keys(RENDERERS),
+  formats: Object.keys(renderers(false)),
   async run(call) {
     const { out, format, "show-text": savesText = false } = call.flags;
     if (out !== undefined) checkOut(out);
     const options = call.withSpec();
-    // The table shows log text in any case.
-    const report = await tasks({ ...options, showText: savesText || format !== "json" });
+    const report = await tasks({ ...options, showText: savesText || (format ?? "table") === "table" });
     if (out !== undefined) {
       const rows = (savesText ? report : withoutLogText(report)).tasks;
       await writePieces(out, /\.csv$/i.test(out) ? tasksAsCsv(rows, savesText) : rowsAsJsonLines(rows));
     }
     const [worst] = report.tasks;
     const next = worst?.status === "ok" ? undefined : commandsFor(options).withSpec("explain", "--task", worst!.task);
-    await call.answer(report, RENDERERS, { next });
+    await call.answer(report, renderers(savesText), { next });
   },
 };

@@ -25,6 +25,14 @@ export function disclosure(summary: Content, content: Content): Markup {
   return html`<details><summary>${summary}</summary><div class="inside">${content}</div></details>`;
 }
 
+/** A line for each name, with its parts in a row. */
+export function facts(parts: Readonly<Record<string, readonly string[]>>): Markup {
+  const rows = Object.entries(parts).map(
+    ([name, own]) => html`<dt>${name}</dt><dd>${own.map((part, at) => [at > 0 && " · ", part])}</dd>`,
+  );
+  return html`<dl class="facts">${rows}</dl>`;
+}
+
 /** Advice sets commands in backticks. */
 export function prose(text: string): Content {
   const parts = shortText(text, LONGEST_TEXT).split(/`([^`]{1,100})`/);

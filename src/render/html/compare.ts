@@ -51,12 +51,12 @@ function findingSections(reports: readonly Report[]): Content {
     return section(`Under ${shortText(report.spec.name)}`, [
       own.every(({ severity }) => severity === "info") &&
         note("It adds no error or warning to those that every spec has."),
-      findingBlocks(own),
+      findingBlocks(own, report),
       courseCards(report, RUNS_OF_A_SPEC),
       tablesOf(report, ON_PAGE).map((table) => table.topic && foldedTable(table.title, table)),
     ]);
   });
-  return [sections, shared.length > 0 && section("Under every spec", findingBlocks(shared))];
+  return [sections, shared.length > 0 && section("Under every spec", findingBlocks(shared, reports[0]))];
 }
 
 export function comparisonHtml(whole: Comparison): string {

@@ -1,12 +1,13 @@
 import type { GroupDetail, Report, RolloutDetail } from "../../audit/report.js";
 import { TOLERANCE } from "../../rollout/values.js";
 import { counted, decimal, integer, percent, plain } from "../../rollout/wording.js";
+import { placeUnlessInId } from "../examples.js";
 import { orNone } from "../figures.js";
 import { badge, card, disclosure } from "./blocks.js";
 import { groupStrip } from "./charts/group-strip.js";
 import { type Extent, spanOf } from "./charts/plot.js";
-import { excerpts } from "./findings.js";
-import { type Content, html, type Markup, note, placeUnlessInId, shortText } from "./markup.js";
+import { excerpt } from "./excerpts.js";
+import { type Content, html, type Markup, note, shortText } from "./markup.js";
 
 const MOST_TERMS = 8;
 const LONGEST_TERM = 60;
@@ -59,15 +60,16 @@ function checksText({ checks }: RolloutDetail): Content {
   return ` · passed ${passed} of ${counted(ran, "check")}${credit}`;
 }
 
-function rolloutItem(rollout: RolloutDetail, worstSuccess: number, show: Show): Markup {
+function rolloutItem(rollout: RolloutDetail, worstSuccess: number, show: Show, groupPrompt?: string): Markup {
   const { id, success, reward, advantage } = rollout;
   const lead = success === false && reward !== null ? reward - worstSuccess : -Infinity;
-  const facts = [`advantage ${orNone(advantage, show)}`, placeUnlessInId(rollout)];
+  const facts = [`advantage ${orNone(advantage, show)}`, shortText(placeUnlessInId(rollout))];
   return html`<li>
     <p>${success === null ? "? unknown" : success ? SUCCESS : FAILURE} <code>${shortText(id)}</code>
     ${lead >= -TOLERANCE && badge("bad", lead > TOLERANCE ? "outranks a success" : "ties with a success")}</p>
     <p>${arithmetic(rollout, show)}${checksText(rollout)}</p>
-    ${note(facts.filter(Boolean).join(" · "))}${excerpts(rollout)}
+    ${note(facts.filter(Boolean).join(" · "))}
+    ${rollout.prompt !== groupPrompt && excerpt("prompt", rollout)}${excerpt("reply", rollout)}
   </li>`;
 }
 
@@ -86,10 +88,15 @@ function groupDisclosure(group: GroupDetail, rewards: Extent): Markup {
     <span><b>${shortText(name)}</b> <span class="note">${facts.filter(Boolean).join(" · ")}</span></span>
     ${groupStrip(group, rewards)}
   </span>`;
+  const [first] = rollouts;
+  const hasOnePrompt = first && rollouts.every(({ prompt }) => prompt === first.prompt);
+  const item = (rollout: RolloutDetail): Markup =>
+    rolloutItem(rollout, group.success_rewards[0] ?? Infinity, show, hasOnePrompt ? first.prompt : undefined);
   return disclosure(summary, [
     size > rollouts.length &&
       note(`The picture has the whole group. Listed are the ${rollouts.length} best failures and worst successes.`),
-    html`<ol>${rollouts.map((rollout) => rolloutItem(rollout, group.success_rewards[0] ?? Infinity, show))}</ol>`,
+    hasOnePrompt && excerpt("prompt", first),
+    html`<ol>${rollouts.map(item)}</ol>`,
   ]);
 }
 

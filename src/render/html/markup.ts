@@ -1,6 +1,5 @@
-import { type Place, placeName } from "../../rollout/errors.js";
 import { clipped } from "../../rollout/wording.js";
-import { escapeXml, inertText } from "../inert.js";
+import { escapeXml, visibleText } from "../inert.js";
 
 /** Text that is HTML already. Any other string is escaped on its way into the page. */
 export class Markup {
@@ -22,13 +21,7 @@ export function shortText(text: string, length = LONGEST_NAME): string {
   const half = Math.floor(length / 2);
   const ends = (whole: string): string =>
     whole.length > length ? clipped(whole, half) + whole.slice(-half).replace(/^[\udc00-\udfff]/, "") : whole;
-  return ends(inertText(ends(text)));
-}
-
-/** Rollouts without an id of their own are named after their place. */
-export function placeUnlessInId(rollout: Place & { readonly id: string }): string {
-  const place = placeName(rollout);
-  return place.startsWith(rollout.id) || rollout.id.startsWith(place) ? "" : shortText(place);
+  return ends(visibleText(ends(text)));
 }
 
 function sourceOf(content: Content): string {

@@ -1,9 +1,9 @@
 import { METRICS, type MetricName } from "../../audit/metrics/index.js";
 import type { Report } from "../../audit/report.js";
 import { type Figure, figuresOf } from "../figures.js";
-import { censusOf, logsOf, readingOf } from "../header.js";
+import { censusOf, logsOf, readingOf, rewardOf } from "../header.js";
 import { answersOf, type Standing } from "../questions.js";
-import { badge, prose, type Tone } from "./blocks.js";
+import { badge, facts, prose, type Tone } from "./blocks.js";
 import { type Content, html, type Markup, shortText } from "./markup.js";
 
 const BADGES: Record<Standing, [Tone, string] | undefined> = {
@@ -28,16 +28,11 @@ export function advice(text: string | undefined): Content {
 /** Which log this is, and how it was read. */
 export function sourceFacts(reports: readonly Report[]): Markup {
   const first = reports[0]!;
-  const specs = reports.map(({ spec }) => `${spec.name}${spec.divisors ? ` with divisors ${spec.divisors}` : ""}`);
-  const facts = {
+  return facts({
     Log: [logsOf(first), ...censusOf(first)],
-    [reports.length > 1 ? "Specs" : "Spec"]: specs,
+    [reports.length > 1 ? "Rewards" : "Reward"]: reports.flatMap(rewardOf),
     "Read as": readingOf(first),
-  };
-  const rows = Object.entries(facts).map(
-    ([name, parts]) => html`<dt>${name}</dt><dd>${parts.map((part, at) => [at > 0 && " · ", part])}</dd>`,
-  );
-  return html`<dl class="facts">${rows}</dl>`;
+  });
 }
 
 export function answerList(report: Report): Markup {

@@ -1,4 +1,5 @@
 import { createHash } from "node:crypto";
+import { inertMarkup } from "../inert.js";
 import { badge, prose, type Tone } from "./blocks.js";
 import { FAILURE_PATTERN } from "./charts/plot.js";
 import { GLOSSARY } from "./glossary.js";
@@ -17,7 +18,7 @@ export interface Lead {
 const POLICY = `default-src 'none'; style-src 'sha256-${createHash("sha256").update(STYLE).digest("base64")}'; base-uri 'none'; form-action 'none'`;
 
 export function page({ tone, label, headline, below }: Lead, body: Content): string {
-  return html`<!doctype html>
+  const whole = html`<!doctype html>
     <html lang="en">
     <head>
       <meta charset="utf-8">
@@ -37,5 +38,6 @@ export function page({ tone, label, headline, below }: Lead, body: Content): str
       ${FAILURE_PATTERN}
     </main></body>
     </html>
-`.source;
+`;
+  return inertMarkup(whole.source);
 }

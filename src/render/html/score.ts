@@ -1,5 +1,6 @@
+import type { Topic } from "../../audit/findings/finding.js";
+import { topicOf } from "../../audit/findings/index.js";
 import type { Report } from "../../audit/report.js";
-import { type Topic, topicOf } from "../briefs.js";
 import { hasOutcome } from "../figures.js";
 import { ON_PAGE } from "../grids.js";
 import { QUESTIONS } from "../questions.js";
@@ -27,6 +28,7 @@ function evidenceOf(report: Report, tables: TitledGrid[]): Record<Topic, Content
   const courses = courseCards(report, ON_PAGE.runs);
   return {
     grading: [],
+    behaviour: [],
     teaching: [abreast(...on("teaching").map(cardOf), !hasOutcome(report) && distribution)],
     course: [
       ...courses,
@@ -57,10 +59,10 @@ export function reportBody(report: Report, isPassed = false): Content {
     const findings = report.findings.filter(({ code }) => topicOf(code) === topic);
     const shown = topic ? evidence[topic].filter(Boolean) : [];
     if (findings.length + shown.length === 0) return undefined;
-    // A course is read at a glance, and its findings then explain it.
-    const content =
-      topic === "course" ? [shown[0], findingBlocks(findings), shown.slice(1)] : [findingBlocks(findings), shown];
-    return section(topic ? QUESTIONS[topic] : "About the log and the spec", content);
+    return section(topic ? (QUESTIONS as Record<Topic, string>)[topic] : "About the log and the spec", [
+      findingBlocks(findings, report),
+      shown,
+    ]);
   });
   const general = tables.filter(({ topic }) => topic === undefined);
   return [

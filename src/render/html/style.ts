@@ -4,13 +4,13 @@ export const STYLE = `
   color-scheme: light dark;
   --page: #f6f6f3; --card: #fff; --ink: #1b1e24; --muted: #5b626e; --line: #e0e1de; --track: #eeefec;
   --success: #2166c4; --failure: #c2490a; --failure-tint: #f9c9a4; --neutral: #66738a;
-  --bad: #b43d06; --doubt: #805e00; --good: #17704a;
+  --bad: #b43d06; --doubt: #805e00; --good: #17704a; --mark: #ffe27a;
 }
 @media (prefers-color-scheme: dark) {
   :root {
     --page: #111318; --card: #1a1d24; --ink: #e9ebef; --muted: #a0a8b6; --line: #30353f; --track: #272b34;
     --success: #6cadff; --failure: #ff9a57; --failure-tint: #6e3a17; --neutral: #93a1b8;
-    --bad: #ff9a57; --doubt: #e8c55c; --good: #62d3a0;
+    --bad: #ff9a57; --doubt: #e8c55c; --good: #62d3a0; --mark: #6b5500;
   }
 }
 * { box-sizing: border-box; }
@@ -25,9 +25,9 @@ h1 code { font-size: 0.9em; font-weight: inherit; }
 h2 { margin: 30px 0 8px; font-size: 19px; }
 h3 { margin: 0; font-size: 15px; }
 h4 { margin: 10px 0 0; font-size: 13px; }
-h4 .note { font-weight: 400; white-space: nowrap; }
+h4 .note { display: block; margin: 0; font-size: 12px; font-weight: 400; }
 p { margin: 6px 0; }
-code { font: 12.5px/1.5 ui-monospace, Menlo, Consolas, "Liberation Mono", monospace; }
+code, pre, samp { font: 12.5px/1.5 ui-monospace, Menlo, Consolas, "Liberation Mono", monospace; }
 .note { margin: 2px 0; color: var(--muted); font-size: 13px; }
 .next { color: var(--muted); font-size: 13px; }
 .next code { display: block; padding: 8px 10px; border-radius: 6px; background: var(--track); color: var(--ink); user-select: all; }
@@ -67,7 +67,12 @@ dd { margin: 0; }
 .finding { margin-top: 8px; padding: 6px 16px; border-left: 4px solid var(--tone); font-size: 14px; }
 .finding .title { font-size: 15px; font-weight: 600; }
 .title .note { font-size: 12px; }
-.excerpt { padding: 4px 8px; border-radius: 6px; background: var(--track); font-size: 13px; }
+.example { margin-top: 6px; padding-top: 4px; border-top: 1px solid var(--line); }
+pre { margin: 0 0 6px; padding: 6px 10px; border-radius: 6px; background: var(--track); white-space: pre-wrap; tab-size: 4; }
+mark { border-radius: 3px; background: var(--mark); color: inherit; font-weight: 700; }
+.excerpt details { margin: 0; }
+.excerpt details pre { max-height: 70vh; overflow-y: auto; }
+.excerpt details[open] + pre { display: none; }
 
 .panels { display: grid; grid-template-columns: repeat(auto-fill, minmax(min(100%, 290px), 1fr)); gap: 0 20px; }
 .panels > div { display: flex; flex-direction: column; justify-content: space-between; }
@@ -94,13 +99,21 @@ details:has(.group) { padding-top: 6px; border-top: 1px solid var(--line); }
 .success { color: var(--success); font-weight: 600; } .failure { color: var(--failure); font-weight: 600; }
 .better { color: var(--good); }
 
-.scroll { margin: 6px 0; overflow-x: auto; }
+.scroll { margin: 6px 0; overflow-x: auto; container-type: inline-size; }
+.scroll > div { min-width: min-content; }
+/* This line has a height only where the table is wider than its frame. */
+.scroll > div::before {
+  content: "scroll sideways for more columns →"; display: block; position: sticky; left: 0; overflow: hidden;
+  width: 100cqw; height: 0; padding-bottom: clamp(0px, (100% - 100cqw - 1px) * 99, 20px);
+  color: var(--success); font-size: 12px; font-weight: 600; text-align: right;
+}
 table { width: 100%; border-collapse: separate; border-spacing: 0; font-size: 13px; }
 th { font-weight: 400; }
 thead th { color: var(--muted); vertical-align: bottom; overflow-wrap: break-word; max-width: 200px; }
 th, td { padding: 5px 0 5px 14px; text-align: right; }
 tbody th, td { border-top: 1px solid var(--line); }
 td { white-space: nowrap; }
+tbody th { white-space: pre-wrap; }
 /* The names stay while the figures scroll. */
 tr > :first-child { position: sticky; left: 0; min-width: 110px; padding: 5px 6px 5px 0; background: var(--card); text-align: left; }
 .words tr > :last-child { min-width: 190px; padding-left: 24px; text-align: left; white-space: normal; }
@@ -124,6 +137,7 @@ tr > :first-child { position: sticky; left: 0; min-width: 110px; padding: 5px 6p
   .tile, .finding, .panels > div, .abreast > .card, tr, summary { break-inside: avoid; }
   h2, h3 { break-after: avoid; }
   .scroll { overflow: visible; }
+  .scroll > div::before { display: none; }
   .finding details::details-content, details:has(.finding)::details-content { content-visibility: visible; }
 }
 `;

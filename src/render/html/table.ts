@@ -28,10 +28,10 @@ function rowsFrom({ head, rows, bars = [], endsInWords }: Grid, from: number, to
   const body = rows
     .slice(from, to)
     .map((row, at) => html`<tr>${row.map((text, column) => cell(text, column, from + at))}</tr>`);
-  return html`<div class="scroll" tabindex="0"><table class="${endsInWords ? "words" : "numbers"}">
+  return html`<div class="scroll" tabindex="0"><div><table class="${endsInWords ? "words" : "numbers"}">
     <thead><tr>${head.map((text) => html`<th scope="col">${shortText(text, LONGEST_CELL)}</th>`)}</tr></thead>
     <tbody>${body}</tbody>
-  </table></div>`;
+  </table></div></div>`;
 }
 
 /** The rows past `unfolded` open on a click, unless they are few. */

@@ -2,17 +2,14 @@ import type { ChalkInstance } from "chalk";
 import type { ExplainedRollout, TermArithmetic } from "../../audit/investigate/explain.js";
 import { positionOf } from "../../rollout/ids.js";
 import { counted, decimal, plain } from "../../rollout/wording.js";
+import { outcomeName } from "../examples.js";
 import { orNone } from "../figures.js";
 import type { Grid } from "../grids.js";
-import { inert } from "../inert.js";
-import { quotedLines, replyLines } from "./explain-text.js";
+import { inert, inertText } from "../inert.js";
+import { quotedLines } from "./excerpts.js";
 import { gridLines, wrapped } from "./layout.js";
 
 const TERMS_PER_TABLE = 3;
-
-export function outcomeName(success: boolean | null): string {
-  return success === null ? "unknown" : success ? "success" : "failure";
-}
 
 function noteOn({ formula, raw, value, gate, is_missing }: TermArithmetic): string {
   const change = value === 0 && gate ? `gated on ${gate}` : gate ? "clipped or gated" : "clipped";
@@ -104,6 +101,12 @@ function headLines(rollout: ExplainedRollout, paint: ChalkInstance): string[] {
   ];
 }
 
+/** Stands in for a reply that has no words to show. */
+function withoutWords({ reply, chars }: ExplainedRollout): string | undefined {
+  if (reply === "") return chars ? `blank (${counted(chars, "character")} of white space)` : "blank";
+  return chars === undefined ? undefined : `${counted(chars, "character")}, not kept in this log`;
+}
+
 /** Takes the rollout as it was logged. A prompt or reference that `previous` has shown is not repeated. */
 export function rolloutBlocks(
   raw: ExplainedRollout,
@@ -112,14 +115,20 @@ export function rolloutBlocks(
   isVerbose: boolean,
 ): string[][] {
   const rollout = inert(raw);
-  const quote = (title: string, field: "prompt" | "answer"): string[] =>
-    raw[field] && raw[field] !== previous?.[field] ? quotedLines(title, raw[field], paint, isVerbose) : [];
+  const quote = (title: string, text: string | undefined, shown?: string): string[] =>
+    text && text !== shown ? quotedLines(title, text, paint, { isWhole: isVerbose, marks: raw.marks }) : [];
+  const lack = !raw.reply && withoutWords(raw);
   const nodeRows = rollout.nodes.map(({ name, score, gated }) => [name, decimal(score), decimal(gated)]);
   const unlessEmpty = (grid: Grid, textColumns: number): string[] =>
     grid.rows.length > 0 ? gridLines(grid, paint, textColumns) : [];
   return [
     headLines(rollout, paint),
-    [...quote("prompt", "prompt"), ...replyLines(raw, paint, isVerbose), ...quote("reference", "answer")],
+    (raw.matched ?? []).flatMap(({ source, excerpt }) => quote(`matched in ${inertText(source)}`, excerpt)),
+    [
+      ...quote("prompt", raw.prompt, previous?.prompt),
+      ...(lack ? [`  ${paint.dim("reply")}: ${lack}`] : quote("reply", raw.reply)),
+      ...quote("reference", raw.answer, previous?.answer),
+    ],
     gridLines(termGrid(rollout), paint, 2),
     unlessEmpty(loggedGrid(rollout), 2),
     unlessEmpty({ head: ["node", "score", "after prerequisites"], rows: nodeRows }, 1),

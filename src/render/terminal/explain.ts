@@ -3,13 +3,18 @@ import type { ExplainedGroup, Explanation } from "../../audit/investigate/explai
 import type { RolloutDetail } from "../../audit/report.js";
 import { positionOf } from "../../rollout/ids.js";
 import { counted, decimal, integer } from "../../rollout/wording.js";
+import { outcomeName } from "../examples.js";
 import { orNone } from "../figures.js";
-import { inert } from "../inert.js";
-import { outcomeName, rolloutBlocks } from "./explain-rollout.js";
-import { replyEnd } from "./explain-text.js";
+import { gridOf, outOf } from "../grids.js";
+import { inert, inertText } from "../inert.js";
+import { replyEnd } from "./excerpts.js";
+import { rolloutBlocks } from "./explain-rollout.js";
 import { gridLines, paintFor, screen, type TerminalOptions, WIDTH, wrapped } from "./layout.js";
 
+type Where = NonNullable<Explanation["where"]>;
+
 const GROUPS_SHOWN = 3;
+const OTHERS_SHOWN = 10;
 const CHECKS_SHOWN = 15;
 const STATUS_SIGNS = { passed: "✓", failed: "✗", other: "?", skipped: "s" };
 
@@ -111,13 +116,29 @@ function groupBlocks(raw: ExplainedGroup, paint: ChalkInstance, isVerbose: boole
   ];
 }
 
-export function explanationTable({ groups, matches }: Explanation, options: TerminalOptions): string {
-  const shown = groups.slice(0, options.verbose ? undefined : GROUPS_SHOWN);
-  const rest =
-    matches > 1
-      ? wrapped(
-          `${integer(matches)} groups match; ${shown.length} shown, worst first. Narrow it with --task, --step or --id FILE:LINE.`,
-        )
-      : [];
-  return screen(...shown.flatMap((group) => groupBlocks(group, paintFor(options), Boolean(options.verbose))), rest);
+function whereHeader({ expression, rollouts }: Where): string[] {
+  const first = rollouts > 1 ? " This is the first." : "";
+  return wrapped(inertText(`--where ${expression} holds for ${counted(rollouts, "rollout")}.${first}`));
+}
+
+function otherMatches({ rollouts, others }: Where, paint: ChalkInstance, isVerbose: boolean): string[] {
+  if (others.length === 0) return [];
+  const grid = gridOf(others.slice(0, isVerbose ? undefined : OTHERS_SHOWN), [
+    { head: "id", cell: ({ id }) => id },
+    { head: "task", cell: ({ task }) => task ?? "" },
+    { head: "step", cell: ({ step }) => String(step ?? "") },
+    { head: "outcome", cell: ({ success }) => (success === null ? "" : outcomeName(success)) },
+    { head: "reward", cell: ({ reward }) => orNone(reward, decimal) },
+  ]);
+  const listed = outOf(grid, rollouts - 1, "first", "score --out rows.csv, with the same --where");
+  return ["The others, which --id opens:", ...gridLines(inert(listed), paint, 1, false)];
+}
+
+export function explanationTable({ groups, matches, where }: Explanation, options: TerminalOptions): string {
+  const [paint, isVerbose] = [paintFor(options), Boolean(options.verbose)];
+  const shown = groups.slice(0, isVerbose ? undefined : GROUPS_SHOWN);
+  const blocks = shown.flatMap((group) => groupBlocks(group, paint, isVerbose));
+  if (where) return screen(whereHeader(where), ...blocks, otherMatches(where, paint, isVerbose));
+  const rest = `${integer(matches)} groups match; ${shown.length} shown, worst first. Narrow it with --task, --step or --id FILE:LINE.`;
+  return screen(...blocks, matches > 1 ? wrapped(rest) : []);
 }

@@ -16,10 +16,14 @@ export function paintFor({ colour }: TerminalOptions): ChalkInstance {
   return new Chalk({ level: colour ? 1 : 0 });
 }
 
+// CI runners obey a line that starts with `::`, as a name can, or a line that is wrapped inside one.
+// biome-ignore lint/suspicious/noControlCharactersInRegex: a colour may come first
+const BEFORE_CI_COMMAND = /^ {0,2}(?=(?:[^\S\n]|\u001b\[\d+m)*::)/gm;
+
+/** Every terminal output ends here. Blocks stand a blank line apart. */
 export function screen(...blocks: string[][]): string {
   const text = blocks.filter((lines) => lines.length > 0).map((lines) => lines.join("\n"));
-  // Wrapping can bring the `::` inside a check's name to the start of a line, where CI runners obey it.
-  return `${text.join("\n\n").replace(/^(\s*)::/gm, "$1:\\:")}\n`;
+  return `${text.join("\n\n").replace(BEFORE_CI_COMMAND, "│ ")}\n`;
 }
 
 function filled(words: string[], separator: string, first: string, indent: string, width: number): string[] {

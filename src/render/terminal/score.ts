@@ -1,6 +1,6 @@
 import type { ChalkInstance } from "chalk";
+import { topicOf } from "../../audit/findings/index.js";
 import type { Report } from "../../audit/report.js";
-import { topicOf } from "../briefs.js";
 import { IN_FULL, ON_SCREEN } from "../grids.js";
 import { inert } from "../inert.js";
 import { askedTables, type TitledGrid, tablesOf } from "../tables.js";

@@ -4,6 +4,7 @@ import { givesNoSignal, type TaskReport, type TaskRow, type TaskStatus } from ".
 import { clipped, counted, decimal, integer } from "../../rollout/wording.js";
 import { orNone } from "../figures.js";
 import { inertText } from "../inert.js";
+import { causeOf, noteOn, taskFacts } from "../task-notes.js";
 import {
   gridLines,
   nextCommand,
@@ -36,11 +37,6 @@ function nameOf({ task, prompt }: TaskRow): string {
   return prompt ? clipped(inertText(`${task} ${prompt}`), LONGEST_NAME) : shortened(inertText(task), LONGEST_NAME);
 }
 
-function checkList(checks: readonly string[]): string {
-  const first = inertText(checks[0]!.split("::").at(-1)!);
-  return checks.length > 1 ? `${first} +${checks.length - 1}` : first;
-}
-
 /** As many names as fit, and the number of the rest. */
 function packed(rows: readonly TaskRow[], room: number, label = nameOf): string[] {
   const indent = "    ";
@@ -64,15 +60,6 @@ function annotated(rows: readonly TaskRow[], room: number, noteOf: (row: TaskRow
   return [...lines, ...packed(rows.slice(shown.length), 1)];
 }
 
-const LIKELY_REASONS = new Map([
-  ["no report", "no report: the tests may never have started"],
-  ["no outcome", "no outcome: the grader may have crashed, or never run"],
-]);
-
-function causeOf({ cause, verifier_output }: TaskRow): string {
-  return inertText(verifier_output ?? LIKELY_REASONS.get(cause!) ?? cause!);
-}
-
 function brokenLines(rows: readonly TaskRow[], room: number): string[] {
   const causes = groupedByCause(rows, ({ cause, verifier_output }) => ({ name: cause!, output: verifier_output }));
   const label = (row: TaskRow): string => `${nameOf(row)} ${row.ungraded}/${row.rollouts}`;
@@ -82,24 +69,11 @@ function brokenLines(rows: readonly TaskRow[], room: number): string[] {
   const lines = shown.flatMap((alike) => {
     const names = packed(alike, 1 + Math.max(0, spare), label);
     spare -= names.length - 1;
-    return [clipped(`  ${integer(alike.length)} × ${causeOf(alike[0]!)}`, WIDTH), ...names];
+    return [clipped(`  ${integer(alike.length)} × ${inertText(causeOf(alike[0]!))}`, WIDTH), ...names];
   });
   if (others.length === 0) return lines;
   return [...lines, `  and ${counted(others.flat().length, "task")} with ${counted(others.length, "other cause")}`];
 }
-
-const NOTES: Record<TaskStatus, (row: TaskRow) => string> = {
-  broken: (row) => `${row.ungraded}/${row.rollouts} ungraded: ${causeOf(row)}`,
-  flaky: ({ flaky_checks, flaky_texts }) =>
-    flaky_checks.length > 0
-      ? `differs: ${checkList(flaky_checks)}`
-      : `${counted(flaky_texts, "text")} with both outcomes`,
-  misranked: ({ inversions, ties }) => `${counted(inversions, "inversion")}, ${counted(ties, "tie")}`,
-  never_solved: ({ cause, checks_never_passed: checks }) =>
-    cause ? inertText(cause) : checks.length > 0 ? `never passes ${checkList(checks)}` : "",
-  always_solved: () => "",
-  ok: () => "",
-};
 
 function sectionsOf({ tasks, input }: TaskReport): Section[] {
   const having = (status: TaskStatus): TaskRow[] => tasks.filter((row) => row.status === status);
@@ -108,7 +82,7 @@ function sectionsOf({ tasks, input }: TaskReport): Section[] {
       ? [{ heading: `${integer(rows.length)} ${heading}`, isFault, lines: (room) => lines(rows, room) }]
       : [];
   const withNotes = (rows: readonly TaskRow[], room: number): string[] =>
-    annotated(rows, room, (row) => NOTES[row.status](row));
+    annotated(rows, room, (row) => inertText(noteOn(row)));
   const withRewards = (rows: readonly TaskRow[], room: number): string[] =>
     annotated(rows, room, ({ mean_reward }) => `mean reward ${orNone(mean_reward, decimal)}`);
   const bySignal = (status: TaskStatus, flat: string, varied: string): Section[] => {
@@ -167,7 +141,7 @@ function everyTask({ tasks, input }: TaskReport, paint: ChalkInstance): string[]
   );
   const notesOf = (row: TaskRow): string[] => [
     ...(row.prompt ? [`prompt: ${inertText(row.prompt)}`] : []),
-    ...(row.status === "broken" || row.status === "misranked" ? [NOTES[row.status](row)] : []),
+    ...(row.status === "broken" || row.status === "misranked" ? [inertText(noteOn(row))] : []),
     ...(row.flaky_checks.length > 0 ? [`flaky: ${inertText(row.flaky_checks.join(", "))}`] : []),
     ...(row.checks_never_passed.length > 0 ? [`never passed: ${inertText(row.checks_never_passed.join(", "))}`] : []),
   ];
@@ -180,22 +154,11 @@ function everyTask({ tasks, input }: TaskReport, paint: ChalkInstance): string[]
   ];
 }
 
-function headerOf({ spec, input }: TaskReport): string {
-  return [
-    `spec ${inertText(spec.name)}`,
-    counted(input.rollouts, "rollout"),
-    input.without_task > 0 && `${integer(input.without_task)} in no ${input.named_by}`,
-    input.has_outcomes ? !input.has_text && "no text logged: flakiness untested" : "name an outcome with --success",
-  ]
-    .filter(Boolean)
-    .join(" · ");
-}
-
 export function tasksTable(report: TaskReport, options: TasksTableOptions): string {
   const paint = paintFor(options);
   const top = [
     ...wrapped(report.conclusion).map((line) => paint.bold(line)),
-    ...wrapped(headerOf(report)).map((line) => paint.dim(line)),
+    ...wrapped(inertText(taskFacts(report).join(" · "))).map((line) => paint.dim(line)),
   ];
   if (options.verbose) return screen(top, everyTask(report, paint));
   const end = [

@@ -1,0 +1,13 @@
+import type { TaskReport } from "../../audit/tasks/task-report.js";
+import { taskFacts, taskSections } from "../task-notes.js";
+import { command, page, ROOM, table, text } from "./blocks.js";
+
+/** `next` is the command that opens the worst task. */
+export function tasksMarkdown(report: TaskReport, next: string | undefined): string {
+  return page([
+    `## ${text(report.conclusion)}`,
+    text(taskFacts(report).join(" · ")),
+    ...taskSections(report, ROOM.rows).flatMap(({ title, advice, grid }) => [`### ${title}`, advice, ...table(grid)]),
+    ...command(next),
+  ]);
+}
