@@ -98,7 +98,7 @@ describe("what is shown", () => {
     write("run.jsonl", [{ id: "a", messages, ...logged, ...ending }]);
     expect(await explained("run.jsonl --spec logged --id a")).toMatchObject({
       prompt: "List the files.",
-      reply: 'Looking.\n\n[call] bash({"command":"ls"})\n\nOne file.',
+      reply: "Looking.\n\n[call] bash ls\n\nOne file.",
       logged_terms: [
         { name: "correct", value: 0.5 },
         { name: "style", value: 1, weight: 0.2 },

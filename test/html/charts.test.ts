@@ -113,8 +113,8 @@ test("each run has its own course, and that with a growing term names it and mar
   const course = sectionOf(page, "When did the run go wrong?");
   expect(texts(course, "h3")).toEqual(["Run hacked", "Run calm"]);
   const [hacked, calm] = all(course, ".card");
-  expect(texts(hacked, "h4")[2]).toBe("Term: judge 0.000 → 0.500 ✕ to blame");
-  expect(textOf(hacked)).toContain("onset: step 150");
+  expect(texts(hacked, "h4")[2]).toBe("Term: judge 0.000 (steps 0–59) → 0.500 (steps 240–299)");
+  expect(textOf(course.querySelector(".finding"))).toMatch(/Term: judge ✕ to blame.*onset: step 150/);
   expect(textOf(calm)).not.toMatch(/onset|blame/);
   expect(rowsOf(course).at(-1)[0]).toBe("295–299");
   expect(textOf(sectionOf(page, "The worst groups"))).toMatch(/run (calm|hacked) · step/);

@@ -87,7 +87,7 @@ test("thousands of families and steps are capped, and the page says so", async (
 
 test("the header names the log and the divisors, and says what to do", async () => {
   const header = textOf((await pageOf(["score", ...EXAMPLE, "--spec", "fdr"])).querySelector("header"));
-  expect(header).toMatch(/What to do\..*example\/run\.jsonl.*fdr with divisors .*divisors\.yaml/);
+  expect(header).toMatch(/What to do\..*example\/run\.jsonl.*spec fdr · divisors .*divisors\.yaml/);
 });
 
 test("an inverted pair never reads alike", async () => {
