@@ -1,25 +1,35 @@
-import { outcomeCandidates } from "../read/records/outcome-candidates.js";
-import { specUses } from "../reward/spec.js";
-import type { Group } from "../run/group.js";
+import { type Group, groupAt } from "../run/group.js";
 import type { Run } from "../run/run.js";
 import { conclusionOf } from "./conclusion.js";
-import { Courses } from "./course/courses.js";
+import { coursesOf } from "./course/courses.js";
+import { successCandidates } from "./course/likely-outcome.js";
 import { trendOf } from "./course/trend.js";
 import { describeGroup, shownRows } from "./describe.js";
 import type { Commands } from "./findings/finding.js";
 import { findingsOf } from "./findings/index.js";
+import { summariseSpec } from "./findings/spec-summary.js";
 import { type Slice, slicesOf } from "./measure/breakdown.js";
 import { Census } from "./measure/census.js";
 import { ComponentSummaries } from "./measure/components.js";
-import { measureGroups, Totals } from "./measure/measure.js";
-import { highScoringSuccesses, type Metered, metering, reportMeter } from "./measure/metering.js";
-import { familiesOf, namedBy, nodesOf, stepsOf } from "./measure/summaries.js";
+import { intervalsOf } from "./measure/intervals.js";
+import {
+  breakdownKeys,
+  breakdownMeter,
+  type Measured,
+  measureStretch,
+  reportMeter,
+  stretchesOf,
+} from "./measure/pass.js";
+import { dimensionFor, familiesOf, namedBy, nodesOf, stepsOf } from "./measure/summaries.js";
+import { Totals } from "./measure/totals.js";
 import { METRICS } from "./metrics/index.js";
-import type { Measure } from "./metrics/metric.js";
+import { type Measure, ratio } from "./metrics/measure.js";
+import { highScoringSuccesses } from "./metrics/pay.js";
 import type { Report } from "./report.js";
 import { summariseTasks } from "./tasks/audit-tasks.js";
-import { TaskSums } from "./tasks/task-sums.js";
-import { BestOfNCurve } from "./teaching/best-of-n.js";
+import { Tasks } from "./tasks/task-sums.js";
+import { bestOfN } from "./teaching/best-of-n.js";
+import { creditAgreement } from "./teaching/credit.js";
 import { SelectionPressure } from "./teaching/selection.js";
 import { unauditedOf } from "./unaudited.js";
 
@@ -28,65 +38,63 @@ export interface ReportSettings {
   readonly by: string | undefined;
   readonly commands: Commands;
   readonly inputs: readonly string[];
-  /** The `metering` of this run, if another thread has it in hand. */
-  readonly meteredElsewhere?: Promise<Metered> | undefined;
+  /** Finishes the pass over the groups, if other threads have begun it. */
+  readonly meteredElsewhere?: (() => Promise<Measured[]>) | undefined;
 }
 
 export async function audit(run: Run, { by, commands, inputs, meteredElsewhere }: ReportSettings): Promise<Report> {
-  const { spec, columns } = run;
-  const own = meteredElsewhere ? [] : [metering(run, by)];
-  const census = new Census(run);
-  const components = new ComponentSummaries(run);
-  const selection = new SelectionPressure(run);
-  const bestOfN = new BestOfNCurve();
-  const byRun = new Courses(run);
-  const taskSums = columns.task.exists ? [new TaskSums(run, columns.task)] : [];
-  measureGroups(run, [...own, census, components, byRun, selection, bestOfN, ...taskSums]);
-  const input = census.input();
-  const distribution = census.distribution();
-  const courses = byRun.finish();
-  const taskSummary = taskSums[0] && summariseTasks(run, taskSums[0]);
+  const courses = coursesOf(run);
+  const stretches = (await meteredElsewhere?.()) ?? stretchesOf(run).map((own) => measureStretch(run, by, own));
+  const parts = <Key extends keyof Measured>(key: Key): Measured[Key][] => stretches.map((stretch) => stretch[key]);
 
-  const { intervals, ofWholeRun, breakdowns, ...metered } = (await meteredElsewhere) ?? own[0]!.result();
   const meter = reportMeter(run);
-  const totals = Totals.of(meter, metered.totals);
-  const slicesBy = (key: string): Slice[] => (breakdowns.has(key) ? slicesOf(meter, breakdowns.get(key)!) : []);
-  const breakdown = by === undefined ? undefined : namedBy(run, by, slicesBy(by));
-  const metrics = meter.metricsOf(totals.tally);
-  for (const [name, { value, interval }] of ofWholeRun) {
-    metrics[name] = value;
-    if (interval) intervals[name] = interval;
-  }
-  const worstGroups = (measure: Measure): Group[] => totals.worstGroups(measure).map((index) => run.group(index));
+  const totals = new Totals(meter, parts("totals"));
+  const { metrics, defined } = meter.figuresOf(totals.tally);
+  const intervals = intervalsOf(meter, parts("clusters"));
+  const agreement = creditAgreement(run, parts("credits"));
+  metrics.credit_concordance = ratio(agreement.u, agreement.v);
+  if (agreement.interval()) intervals.credit_concordance = agreement.interval()!;
+
+  const census = new Census(run, parts("counts"));
+  const input = census.input();
+  const components = new ComponentSummaries(run, parts("terms"));
+  const selection = new SelectionPressure(run, parts("covariances"));
+  const slices = new Map(
+    breakdownKeys(run, by).map((key, at): [string, Slice[]] => [
+      key,
+      slicesOf(
+        breakdownMeter(run),
+        dimensionFor(run, key),
+        parts("breakdowns").map((all) => all[at]!),
+      ),
+    ]),
+  );
+  const breakdown = by === undefined ? undefined : namedBy(run, by, slices.get(by)!);
+  const worstGroups = (measure: Measure): Group[] => totals.worstGroups(measure).map((index) => groupAt(run, index));
+  const { task } = run.columns;
   const figures = {
-    spec: {
-      name: spec.name,
-      hash: spec.hash,
-      divisors: specUses(spec, "divisor") ? spec.divisors?.source : undefined,
-      reads_logged_reward: spec.components.some(({ reads }) => reads.includes("reward") || reads.includes("rewards")),
-      success_always_leads: run.bounds.successDominates,
-    },
+    spec: summariseSpec(run),
     settings: { threshold: run.settings.threshold, advantage: run.settings.advantage },
     inputs,
     input,
-    reports: census.reports,
+    reports: census.reports(),
     labels: run.notes.labels,
     metrics,
     intervals,
+    defined,
     components: components.overall(),
     selection: selection.result(),
-    best_of_n: bestOfN.result(),
-    families: familiesOf(run, slicesBy("family")),
-    steps: stepsOf(run, slicesBy("step"), components),
-    trends: courses.map(trendOf),
+    best_of_n: bestOfN(parts("ranks")),
+    families: familiesOf(run, slices.get("family") ?? []),
+    steps: stepsOf(run, slices.get("step") ?? [], components),
+    trends: courses.map((course) => trendOf(course, run.defined.names)),
     by,
     breakdown,
     tasks: by === "task" ? breakdown : undefined,
-    task_summary: taskSummary,
+    task_summary: task.exists ? summariseTasks(new Tasks(run, task, parts("tasks"))) : undefined,
     nodes: nodesOf(run),
-    success_candidates:
-      input.unknown_outcome === input.rollouts ? outcomeCandidates(run.notes.fieldTallies) : undefined,
-    distribution,
+    success_candidates: input.unknown_outcome === input.rollouts ? successCandidates(run) : undefined,
+    distribution: census.distribution(),
     high_scoring_successes: totals.of(highScoringSuccesses)!,
     worst_groups: worstGroups(METRICS.min_margin).map((group) => describeGroup(group, shownRows(group))),
   };

@@ -2,10 +2,12 @@ import type { Sought } from "../read/second-reading.js";
 import { divisorOf, specUses } from "../reward/spec.js";
 import { positionOf, type Spot } from "../rollout/ids.js";
 import { shownRunNames } from "../rollout/runs.js";
-import type { Group, Members } from "../run/group.js";
+import { blocksOf } from "../run/block.js";
+import { type Group, groupsOf, type Members } from "../run/group.js";
 import type { Run } from "../run/run.js";
+import { termLister } from "./listed-terms.js";
 import { Worst } from "./measure/worst.js";
-import type { GroupDetail, RolloutDetail, ScoredRow } from "./report.js";
+import type { DefinedValues, GroupDetail, RolloutDetail, ScoredRow } from "./report.js";
 import { TurnReturns } from "./turn-returns.js";
 
 export const ROLLOUTS_SHOWN = 16;
@@ -28,17 +30,23 @@ export function soughtAt(run: Run, spots: readonly Spot[]): Sought[] {
 /** Returns a function that describes a row of this run. */
 function rowDescriber(run: Run, turns: TurnReturns | undefined): (row: number, advantage: number) => ScoredRow {
   const { columns, paid } = run;
-  // Has every term as its own key, `__proto__` too, so that a copy takes plain assignments.
-  const blank = Object.fromEntries(run.terms.map(({ name }) => [name, 0]));
+  const listTerms = termLister(run);
+  const paidAt = (item: number): number => paid.valueAt(item);
+  const { defined } = run;
+  const definedAt = (row: number): DefinedValues =>
+    Object.fromEntries(
+      defined.names.map((name, position) => {
+        const item = defined.itemOf(row, position);
+        return [name, item < 0 ? null : defined.valueAt(item)];
+      }),
+    );
   const { texts } = columns.run;
   const runNames = shownRunNames(Array.from({ length: texts.count }, (_, number) => texts.at(number)));
   const runKeys = runNames.map((name) => (columns.run.exists ? `${name.replace(/[\\|]/g, "\\$&")}|` : ""));
   return (row, advantage) => {
     const isScored = run.isScored(row);
     const hasReport = run.hasReport(row);
-    const components = isScored ? { ...blank } : {};
-    for (let item = paid.start(row); isScored && item < paid.end(row); item++)
-      components[paid.names[paid.nameAt(item)]!] = paid.valueAt(item);
+    const components = isScored ? listTerms(row, paidAt) : {};
     const task = columns.task.at(row);
     const group = columns.group.at(row);
     const step = columns.step.get(row);
@@ -57,7 +65,7 @@ function rowDescriber(run: Run, turns: TurnReturns | undefined): (row: number, a
       file: columns.file.at(row),
       line: columns.line.at(row),
       unscored: columns.unscored.at(row),
-      turns: turns?.of(row, blank),
+      turns: turns?.of(row, listTerms),
       run: runNames[runNumber] || undefined,
       group_key: runKeys[runNumber] + stepKey + (group || task || positionOf(spotOf(run, row))),
       passed: hasReport ? columns.passed.at(row) : undefined,
@@ -69,6 +77,7 @@ function rowDescriber(run: Run, turns: TurnReturns | undefined): (row: number, a
       truncated: columns.truncated.at(row),
       error: columns.error.at(row) || undefined,
       logged_success: columns.loggedSuccess.at(row),
+      defined: defined.names.length > 0 ? definedAt(row) : undefined,
     };
   };
 }
@@ -76,10 +85,10 @@ function rowDescriber(run: Run, turns: TurnReturns | undefined): (row: number, a
 /** By row. */
 export function advantagesOf(run: Run): Float64Array {
   const advantages = new Float64Array(run.records);
-  for (const group of run.groups()) {
-    const { rows, rewards, length } = group.scored;
-    for (let at = 0; at < length; at++) advantages[rows[at]!] = group.advantageOf(rewards[at]!);
-  }
+  for (const {
+    scored: { rows, advantage },
+  } of blocksOf(run))
+    for (let at = 0; at < rows.length; at++) advantages[rows[at]!] = advantage[at]!;
   return advantages;
 }
 
@@ -87,7 +96,7 @@ export function advantagesOf(run: Run): Float64Array {
 export function* describeAll(run: Run): Generator<ScoredRow> {
   const advantages = advantagesOf(run);
   const turns = new TurnReturns(run);
-  if (run.columns.turns.exists) for (const group of run.groups()) turns.add(group);
+  if (run.columns.turns.exists) for (const group of groupsOf(run)) turns.add(group);
   const describe = rowDescriber(run, turns);
   for (let row = 0; row < run.records; row++) if (run.isRollout(row)) yield describe(row, advantages[row]!);
 }
@@ -131,7 +140,7 @@ function hasSeveralRuns({ columns, rollouts }: Run): boolean {
 }
 
 export function describeGroup(group: Group, shown: readonly number[], withTurns = false): GroupDetail {
-  const { run, first, margin, scored, unscored, successes, failures } = group;
+  const { run, first, margin, rows, successes, failures } = group;
   const { columns } = run;
   const describe = rowDescriber(run, withTurns ? new TurnReturns(run).add(group) : undefined);
   const rollouts = shown.map((row) => ({
@@ -144,7 +153,7 @@ export function describeGroup(group: Group, shown: readonly number[], withTurns 
     name: columns.group.at(first) || columns.task.at(first) || run.idOf(first),
     run: hasSeveralRuns(run) ? rollouts[0]?.run : undefined,
     step: columns.step.get(first),
-    size: scored.length + unscored.length,
+    size: rows.length,
     successes: successes.length,
     failures: failures.length,
     pairs: group.pairs,

@@ -1,8 +1,11 @@
+import type { Behaviours } from "../behaviours/behaviour.js";
+import type { PlanLine } from "../read/notes.js";
 import type { OutcomeCandidate } from "../read/records/outcome-candidates.js";
 import type { Cadence, UnscoredReason } from "../reward/component.js";
 import type { ReportState } from "../rollout/checks.js";
 import type { Estimator } from "../run/advantage.js";
 import type { Excerpts, Finding } from "./findings/finding.js";
+import type { SpecSummary } from "./findings/spec-summary.js";
 import type { Intervals } from "./measure/intervals.js";
 import type { Metrics } from "./metrics/index.js";
 import type { TaskSummary } from "./tasks/task-report.js";
@@ -10,18 +13,11 @@ import type { BestOfN } from "./teaching/best-of-n.js";
 import type { Selected } from "./teaching/selection.js";
 
 /** The result of auditing one spec on one input. It is also the JSON output, key for key. */
-export interface Report {
+export interface Report extends Partial<Behaviours> {
   readonly schema_version: 1;
   /** The result in a sentence. */
   readonly conclusion: string;
-  readonly spec: {
-    readonly name: string;
-    readonly hash: string;
-    readonly divisors?: string | undefined;
-    readonly reads_logged_reward: boolean;
-    /** No failure can reach a success under this spec, so a clean ranking says nothing about the log. */
-    readonly success_always_leads: boolean;
-  };
+  readonly spec: SpecSummary;
   readonly settings: { readonly threshold: number; readonly advantage: Estimator };
   /** The logs, as they were given. */
   readonly inputs: readonly string[];
@@ -31,6 +27,8 @@ export interface Report {
   readonly labels?: { readonly matched: number; readonly unmatched: number } | undefined;
   readonly metrics: Metrics;
   readonly intervals: Intervals;
+  /** Only under `--define`. */
+  readonly defined?: DefinedValues | undefined;
   readonly components: ComponentSummary[];
   /** What the advantage goes with, within groups. */
   readonly selection: Selected[];
@@ -58,6 +56,9 @@ export interface Report {
   readonly findings: Finding[];
 }
 
+/** For each `--define`, its value, or its mean over the rollouts that have one. Null without a number. */
+export type DefinedValues = Record<string, number | null>;
+
 export interface InputSummary {
   /** Records that parsed: rollouts and duplicates. */
   readonly records: number;
@@ -79,6 +80,8 @@ export interface InputSummary {
   readonly formats: FormatSummary[];
   /** How the logs were taken, where a reader had to choose. */
   readonly remarks: string[];
+  /** What is read of each file, or why it is skipped. Files that are read alike may share a line. */
+  readonly plan: PlanLine[];
   /** The number of training runs that are named. */
   readonly runs: number;
 }
@@ -112,6 +115,7 @@ export interface NamedSlice {
   /** Scored ones. */
   readonly rollouts: number;
   readonly metrics: Metrics;
+  readonly defined?: DefinedValues | undefined;
 }
 
 export interface FamilySummary extends NamedSlice {
@@ -125,6 +129,7 @@ export interface StepSummary {
   readonly step: number;
   readonly rollouts: number;
   readonly metrics: Metrics;
+  readonly defined?: DefinedValues | undefined;
   readonly components: ComponentSummary[];
 }
 
@@ -147,6 +152,7 @@ export interface TrendPoint {
   readonly inversions: number;
   /** What each term added to the mean reward. */
   readonly terms: Record<string, number>;
+  readonly defined?: DefinedValues | undefined;
 }
 
 export interface NodeSummary {
@@ -185,7 +191,7 @@ export interface ScoredRow {
   /** Null if unscored. */
   readonly reward: number | null;
   readonly advantage: number | null;
-  /** Name to contribution. */
+  /** Name to contribution. Of more than 100 terms, only those that the rollout has. */
   readonly components: Record<string, number>;
   readonly group?: string | undefined;
   readonly step?: number | undefined;
@@ -207,6 +213,8 @@ export interface ScoredRow {
   readonly error?: string | undefined;
   /** Under labels, `success` is the label, and this is the outcome in the log. */
   readonly logged_success?: boolean | null | undefined;
+  /** Only under `--define`. */
+  readonly defined?: DefinedValues | undefined;
 }
 
 export interface RolloutDetail extends ScoredRow, Excerpts {

@@ -1,6 +1,7 @@
 import { TOLERANCE } from "../rollout/values.js";
 import type { Group } from "../run/group.js";
 import type { Run } from "../run/run.js";
+import type { TermLister } from "./listed-terms.js";
 import type { TurnRow } from "./report.js";
 
 /** A turn's advantage is its return-to-go less the mean, at that turn, of the group's rollouts that reach it. */
@@ -28,16 +29,14 @@ export class TurnReturns {
     return this;
   }
 
-  /** For a rollout of a group that was added; undefined unless the run kept turns. `blank` has every term at 0. */
-  of(row: number, blank: Record<string, number>): TurnRow[] | undefined {
-    const { columns, paid } = this.run;
+  /** For a rollout of a group that was added; undefined unless the run kept turns. */
+  of(row: number, listTerms: TermLister): TurnRow[] | undefined {
+    const { columns } = this.run;
     if (!columns.turns.exists) return undefined;
     const means = this.means.get(row);
     const potentials = columns.potentials.map(row, (item, { amount }) => amount.at(item));
     return (means ? this.returnsOf(row) : []).map(({ reward, toGo }, turn) => {
-      const components = { ...blank };
-      for (let item = paid.start(row); item < paid.end(row); item++)
-        components[paid.names[paid.nameAt(item)]!] = this.paidOn(row, item, turn);
+      const components = listTerms(row, (item) => this.paidOn(row, item, turn));
       const lead = toGo - means![turn]!;
       return {
         reward,

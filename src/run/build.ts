@@ -1,21 +1,21 @@
 import type { Spec } from "../reward/spec.js";
 import { withBorrowed } from "../store/data.js";
 import { readersOf } from "../store/table.js";
-import type { Collected, Scored } from "./collector.js";
+import type { Collected } from "./collector.js";
 import { DuplicateFinder } from "./duplicates.js";
 import { withGroupsPaid } from "./group-cadence.js";
 import { groupRows } from "./grouping.js";
 import { markRepeatedSteps } from "./repeated-steps.js";
-import { type Detail, rolloutColumns } from "./rollout-columns.js";
+import { type Detail, ROLLOUT_COLUMNS } from "./rollout-columns.js";
 import { Run, type RunContext, type StoredRun } from "./run.js";
-import { type ScoreColumns, scoreColumns } from "./score-columns.js";
+import { SCORE_COLUMNS } from "./score-columns.js";
 import { termsOf } from "./terms.js";
 
 export function runOf(stored: StoredRun, context: RunContext): Run {
-  const { spec, detail, rollouts, scored, grouping } = stored;
+  const { spec, rollouts, scored, grouping } = stored;
   const columns = {
-    ...readersOf(rolloutColumns(detail, spec.hygiene), rollouts),
-    ...readersOf(scoreColumns(spec, context.registry, detail), scored.table),
+    ...readersOf(ROLLOUT_COLUMNS, rollouts),
+    ...readersOf(SCORE_COLUMNS, scored.table),
   };
   const terms = termsOf(spec, scored.terms);
   return new Run(context, { spec, records: rollouts.rows, columns, grouping, terms, seen: scored.seen, stored });
@@ -29,15 +29,11 @@ export function buildRuns(
   context: RunContext,
 ): Run[] {
   const records = rollouts.rows;
-  const declared = rolloutColumns(detail, specs[0]!.hygiene);
-  const scoresOf = (spec: Spec, { table }: Scored): ScoreColumns =>
-    readersOf(scoreColumns(spec, context.registry, detail), table);
-
-  const asLogged = readersOf(declared, rollouts);
+  const asLogged = readersOf(ROLLOUT_COLUMNS, rollouts);
   const duplicates = new DuplicateFinder(
     asLogged,
     records,
-    specs.map((spec, index) => scoresOf(spec, scores[index]!)),
+    scores.map(({ table }) => readersOf(SCORE_COLUMNS, table)),
     specs,
   );
   if (asLogged.relogsBatches.exists && asLogged.textHash.exists) markRepeatedSteps(asLogged, duplicates.isCopy);

@@ -1,46 +1,32 @@
-import { TOLERANCE } from "../rollout/values.js";
-import { ESTIMATORS } from "./advantage.js";
+import { advantageOf, type Block, blockOf, blocksOf } from "./block.js";
+import { inversions, ties } from "./pairs.js";
 import type { Run } from "./run.js";
+import { Scratch } from "./scratch.js";
 
-const ROUNDING = 1e-13;
-
-/** Some of a group's rollouts: the first `length` of `rows` and `rewards`. It is refilled for each group. */
+/** Some of a group's rollouts, in input order. */
 export class Members {
-  rows = new Int32Array(64);
-  rewards = new Float64Array(64);
-  length = 0;
+  readonly rows: number[] = [];
+  readonly rewards: number[] = [];
   least = Infinity;
   most = -Infinity;
-  private sorted: Float64Array | undefined = undefined;
 
-  clear(capacity: number): void {
-    if (capacity > this.rows.length) {
-      this.rows = new Int32Array(2 * capacity);
-      this.rewards = new Float64Array(2 * capacity);
-    }
-    this.length = 0;
-    this.least = Infinity;
-    this.most = -Infinity;
-    this.sorted = undefined;
+  get length(): number {
+    return this.rows.length;
   }
 
   push(row: number, reward: number): void {
-    this.rows[this.length] = row;
-    this.rewards[this.length++] = reward;
+    this.rows.push(row);
+    this.rewards.push(reward);
     if (reward < this.least) this.least = reward;
     if (reward > this.most) this.most = reward;
   }
 
   sum(of: (reward: number, row: number) => number): number {
-    let sum = 0;
-    for (let at = 0; at < this.length; at++) sum += of(this.rewards[at]!, this.rows[at]!);
-    return sum;
+    return this.rewards.reduce((sum, reward, at) => sum + of(reward, this.rows[at]!), 0);
   }
 
   list(): number[] {
-    const rows: number[] = [];
-    for (let at = 0; at < this.length; at++) rows.push(this.rows[at]!);
-    return rows;
+    return [...this.rows];
   }
 
   /** The first of those paid most. */
@@ -49,107 +35,121 @@ export class Members {
   }
 
   sortedRewards(): Readonly<Float64Array> {
-    this.sorted ??= this.rewards.slice(0, this.length).sort();
-    return this.sorted;
+    return Float64Array.from(this.rewards).sort();
   }
 }
 
-/** The rollouts that training compares with each other, and what several figures need of them. */
+/** One group of a block, for examples and other work on few groups. What looks at them all should be a `Sum`. */
 export class Group {
   readonly run: Run;
-  index = 0;
-  /** The row of its first rollout, which has the run and step of all. */
-  first = 0;
-  readonly scored = new Members();
-  readonly successes = new Members();
-  readonly failures = new Members();
-  /** Their rewards mean nothing. */
-  readonly unscored = new Members();
-  /** Of the rewards less the run's `origin`. */
-  rewardSum = 0;
-  mean = 0;
-  /** Two scored rollouts or more. */
-  hasRivals = false;
-  isFlat = true;
-  pairs = 0;
-  /** The worst success's reward less the best failure's; infinite without a pair. */
-  margin = Infinity;
-  /** Turns reward − mean into the advantage. */
-  private scale = 0;
-  private readonly estimator: (size: number, deviation: number) => number;
+  block!: Block;
+  position = 0;
+  private members: Partial<Record<"scored" | "successes" | "failures", Members>> = {};
 
   constructor(run: Run) {
     this.run = run;
-    this.estimator = ESTIMATORS[run.settings.advantage];
   }
 
-  load(index: number, rows: Int32Array, from: number, to: number): this {
-    const { run, scored, successes, failures, unscored } = this;
-    const { reward: rewards, success: outcomes } = run.columns;
-    this.index = index;
-    this.first = rows[from]!;
-    scored.clear(to - from);
-    successes.clear(to - from);
-    failures.clear(to - from);
-    unscored.clear(to - from);
-    let sum = 0;
-    for (let at = from; at < to; at++) {
-      const row = rows[at]!;
-      if (!run.isScored(row)) {
-        unscored.push(row, 0);
-        continue;
-      }
-      const reward = rewards.at(row);
-      const success = outcomes.at(row);
-      sum += reward - run.origin;
-      scored.push(row, reward);
-      if (success !== null) (success ? successes : failures).push(row, reward);
-    }
-    this.rewardSum = sum;
-    this.mean = run.origin + sum / scored.length;
-    this.hasRivals = scored.length >= 2;
-    this.isFlat = !(scored.most - scored.least > TOLERANCE);
-    this.scale = this.isFlat ? 0 : this.estimator(scored.length, this.deviation());
-    this.pairs = successes.length * failures.length;
-    const margin = successes.least - failures.most;
-    this.margin = Math.abs(margin) <= TOLERANCE ? 0 : margin;
+  load(block: Block, position: number): this {
+    this.block = block;
+    this.position = position;
+    this.members = {};
     return this;
   }
 
+  /** Among the run's groups. */
+  get index(): number {
+    return this.block.firstGroup + this.position;
+  }
+
+  /** The row of its first rollout, which has the run and step of all. */
+  get first(): number {
+    return this.block.firstRow(this.position);
+  }
+
+  /** Unscored rollouts too. */
+  get rows(): Int32Array {
+    const { rows, starts } = this.block.all;
+    return rows.subarray(starts[this.position], starts[this.position + 1]);
+  }
+
+  get scored(): Members {
+    this.members.scored ??= this.pick();
+    return this.members.scored;
+  }
+
+  get successes(): Members {
+    this.members.successes ??= this.pick(this.block.scored.isSuccess);
+    return this.members.successes;
+  }
+
+  get failures(): Members {
+    this.members.failures ??= this.pick(this.block.scored.isFailure);
+    return this.members.failures;
+  }
+
+  /** Their rewards mean nothing. */
+  get unscored(): Members {
+    const members = new Members();
+    for (const row of this.rows) if (!this.run.isScored(row)) members.push(row, 0);
+    return members;
+  }
+
+  get mean(): number {
+    return this.block.mean[this.position]!;
+  }
+
+  /** Two scored rollouts or more. */
+  get hasRivals(): boolean {
+    return this.block.size[this.position]! >= 2;
+  }
+
+  get isFlat(): boolean {
+    return this.block.scale[this.position] === 0;
+  }
+
+  /** The worst success's reward less the best failure's; infinite without a pair. */
+  get margin(): number {
+    return this.block.margin[this.position]!;
+  }
+
+  get pairs(): number {
+    return this.block.successes[this.position]! * this.block.failures[this.position]!;
+  }
+
   get inversions(): number {
-    return this.pairsLedBy(TOLERANCE);
+    return this.block.of(inversions)[this.position]!;
   }
 
   get ties(): number {
-    return this.pairsLedBy(-TOLERANCE * (1 + Number.EPSILON)) - this.inversions;
+    return this.block.of(ties)[this.position]!;
   }
 
   /** Over all its rollouts, scored or not. */
   count(holds: (row: number) => boolean): number {
-    const one = (_: number, row: number): number => (holds(row) ? 1 : 0);
-    return this.scored.sum(one) + this.unscored.sum(one);
+    return this.rows.reduce((count, row) => count + Number(holds(row)), 0);
   }
 
   advantageOf(reward: number): number {
-    const lead = reward - this.mean;
-    return Math.abs(lead) <= ROUNDING || this.isFlat ? 0 : lead * this.scale;
+    return advantageOf(reward - this.mean, this.block.scale[this.position]!);
   }
 
-  private deviation(): number {
-    if (this.estimator === ESTIMATORS.mean) return 0;
-    return Math.sqrt(this.scored.sum((reward) => (reward - this.mean) ** 2) / (this.scored.length - 1));
+  private pick(isMember?: Int32Array): Members {
+    const { rows, starts, reward } = this.block.scored;
+    const members = new Members();
+    for (let at = starts[this.position]!; at < starts[this.position + 1]!; at++)
+      if (!isMember || isMember[at] === 1) members.push(rows[at]!, reward[at]!);
+    return members;
   }
+}
 
-  /** The (success, failure) pairs in which the failure leads by more than `lead`. */
-  private pairsLedBy(lead: number): number {
-    if (this.margin > 0) return 0;
-    const successes = this.successes.sortedRewards();
-    const failures = this.failures.sortedRewards();
-    let pairs = 0;
-    for (let failure = 0, below = 0; failure < failures.length; failure++) {
-      while (below < successes.length && failures[failure]! - successes[below]! > lead) below++;
-      pairs += below;
-    }
-    return pairs;
-  }
+export function groupAt(run: Run, index: number, into = new Group(run)): Group {
+  return into.load(blockOf(run, index, index + 1, into.block?.scratch ?? new Scratch()), 0);
+}
+
+/** Every group, lone rollouts too. One object serves them all in turn, so keep its `index` and not it. */
+export function* groupsOf(run: Run): Generator<Group> {
+  const group = new Group(run);
+  for (const block of blocksOf(run))
+    for (let position = 0; position < block.groupCount; position++) yield group.load(block, position);
 }

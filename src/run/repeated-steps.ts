@@ -1,17 +1,17 @@
 import type { RolloutColumns } from "./rollout-columns.js";
 
 /** What tells one rollout of a batch from another. The task, the text and the id are hashes. */
-export interface Traits {
+interface Traits {
   readonly task: number;
   readonly text: number;
   readonly advantage: number | undefined;
   /** The logged reward, and the logged terms in any order. */
-  readonly rewards?: readonly (readonly [name: string, value: number])[];
+  readonly rewards: readonly (readonly [name: string, value: number])[];
   /** Only if the log names the rollout. */
   readonly id: number | undefined;
 }
 
-function hashOfRewards(rewards: Traits["rewards"] = []): number {
+function hashOfRewards(rewards: Traits["rewards"]): number {
   let sum = 0;
   for (const [name, value] of rewards) {
     let hash = Math.round(1e6 * value) + 1;
@@ -53,17 +53,17 @@ class StepPrint {
 }
 
 /** A batch that serves several optimiser steps is logged at each, with the same tasks, texts, rewards and advantages. */
-export class StepPrints<Run> {
-  private readonly runs = new Map<Run, Map<number, StepPrint>>();
+class StepPrints {
+  private readonly runs = new Map<number, Map<number, StepPrint>>();
 
-  add(run: Run, step: number, traits: Traits): void {
+  add(run: number, step: number, traits: Traits): void {
     const steps = this.runs.get(run) ?? this.runs.set(run, new Map()).get(run)!;
     (steps.get(step) ?? steps.set(step, new StepPrint()).get(step)!).add(traits);
   }
 
   /** For each run that has any, the steps that repeat the one before. */
-  repeats(): Map<Run, Set<number>> {
-    const repeats = new Map<Run, Set<number>>();
+  repeats(): Map<number, Set<number>> {
+    const repeats = new Map<number, Set<number>>();
     for (const [run, steps] of this.runs) {
       const prints = [...steps].sort(([a], [b]) => a - b);
       const repeated = prints.filter(([, print], at) => at > 0 && print.repeats(prints[at - 1]![1]));
@@ -77,7 +77,7 @@ export function markRepeatedSteps(
   { run, step, task, id, isNamed, textHash, loggedReward, loggedTerms, loggedAdvantage, relogsBatches }: RolloutColumns,
   isCopy: Uint8Array,
 ): void {
-  const prints = new StepPrints<number>();
+  const prints = new StepPrints();
   for (let row = 0; row < isCopy.length; row++) {
     if (!step.has(row) || !relogsBatches.at(row)) continue;
     prints.add(run.numberAt(row), step.at(row), {

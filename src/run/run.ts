@@ -8,12 +8,11 @@ import type { Spec } from "../reward/spec.js";
 import { placeName } from "../rollout/errors.js";
 import type { TableData } from "../store/data.js";
 import type { Estimator } from "./advantage.js";
-import type { Scored } from "./collector.js";
-import { Group } from "./group.js";
+import { Group, groupAt, groupsOf } from "./group.js";
 import type { Grouping } from "./grouping.js";
 import { NamedValues } from "./named-values.js";
 import type { Detail, RolloutColumns } from "./rollout-columns.js";
-import type { ScoreColumns } from "./score-columns.js";
+import type { ScoreColumns, Scored } from "./score-columns.js";
 import { isLoggedTotal, type RunTerm } from "./terms.js";
 
 export interface AuditSettings {
@@ -78,6 +77,8 @@ export class Run implements RunContext {
   /** The row of each rollout, group by group. */
   readonly rollouts: Int32Array;
   readonly groupCount: number;
+  /** Where each group starts among `rollouts`, and after the last, where that ends. */
+  readonly groupStarts: Int32Array;
   readonly terms: readonly RunTerm[];
   /** What each of `terms` contributed. Its items are those of the column `payments`. */
   readonly paid: NamedValues;
@@ -112,6 +113,7 @@ export class Run implements RunContext {
     this.grouping = grouping;
     this.rollouts = grouping.order;
     this.groupCount = grouping.count;
+    this.groupStarts = grouping.starts;
     this.terms = terms;
     this.paid = new NamedValues(
       payments,
@@ -155,6 +157,12 @@ export class Run implements RunContext {
     return this.columns.loggedSuccess.exists;
   }
 
+  /** A task may have several groups. */
+  get tasksRecur(): boolean {
+    const { run, step, group } = this.columns;
+    return run.exists || step.exists || group.exists;
+  }
+
   /** What the spec can pay. Under labels that says nothing of the outcome that the audit judges by. */
   get bounds(): Bounds {
     const bounds = boundsOf(this.spec, this.registry);
@@ -183,17 +191,17 @@ export class Run implements RunContext {
 
   /** Unscored rollouts too. */
   rowsOf(group: number): Int32Array {
-    return this.rollouts.subarray(this.grouping.starts[group], this.grouping.starts[group + 1]);
+    return this.rollouts.subarray(this.groupStarts[group], this.groupStarts[group + 1]);
   }
 
+  /** Use `groupAt`. */
   group(index: number, into = new Group(this)): Group {
-    return into.load(index, this.rollouts, this.grouping.starts[index]!, this.grouping.starts[index + 1]!);
+    return groupAt(this, index, into);
   }
 
-  /** Every group, lone rollouts too. One object serves them all in turn, so keep its `index` and not it. */
-  *groups(from = 0, to = this.groupCount): Generator<Group> {
-    const group = new Group(this);
-    for (let index = from; index < to; index++) yield this.group(index, group);
+  /** Use `groupsOf`. */
+  groups(): Generator<Group> {
+    return groupsOf(this);
   }
 }
 

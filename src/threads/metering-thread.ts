@@ -1,35 +1,74 @@
-import { once } from "node:events";
+import { availableParallelism } from "node:os";
 import { Worker } from "node:worker_threads";
-import type { Metered } from "../audit/measure/metering.js";
+import { type Measured, measureStretch, stretchesOf } from "../audit/measure/pass.js";
 import type { Run, RunContext, StoredRun } from "../run/run.js";
-import { isShared } from "../store/data.js";
+import { isShared, sharedArray } from "../store/data.js";
 
-export interface MeteringJob {
+export interface MeasuringJob {
   readonly stored: StoredRun;
   readonly context: Omit<RunContext, "registry">;
   readonly by: string | undefined;
+  /** Shared: the position of the next stretch that nobody has taken. */
+  readonly next: Int32Array;
 }
 
-/** With fewer, the pass is over before a new thread has started and compiled its code. */
-const FEWEST_RECORDS = 1_000_000;
+/** With fewer, its share is over before a new thread has started and compiled its code. */
+const ROLLOUTS_PER_THREAD = 1_500_000;
+const MOST_THREADS = 8;
+
+/** Takes stretches until none is left. The main thread and every worker run just this. */
+export function* measureShare(
+  run: Run,
+  { by, next }: Pick<MeasuringJob, "by" | "next">,
+): Generator<[position: number, measured: Measured]> {
+  const stretches = stretchesOf(run);
+  for (let position = Atomics.add(next, 0, 1); position < stretches.length; position = Atomics.add(next, 0, 1))
+    yield [position, measureStretch(run, by, stretches[position]!)];
+}
 
 /**
- * Starts a thread on the metrics, if that pays or `--threads` asks for it. It reads the columns where they are,
- * and takes every group in order, so its sums are those that this thread would get.
+ * Starts other threads on the pass over the groups, if that pays or `--threads` asks for it. They read the columns
+ * where they are. Returns what lets this thread join in, and gives every stretch in order.
  */
 export function meteredInThread(
-  { stored, records, notes, reading, settings, plugins }: Run,
+  run: Run,
   by: string | undefined,
   threads: number | undefined,
-): Promise<Metered> | undefined {
-  if (!stored || !isShared(stored.scored.table) || (threads === undefined && records < FEWEST_RECORDS))
-    return undefined;
-  const withoutTables = { ...reading, labels: undefined, families: undefined };
-  const context = { notes, reading: withoutTables, settings, plugins, pieces: [] };
-  const workerData: MeteringJob = { stored, context, by };
-  const worker = new Worker(new URL("./metering-worker.cjs", import.meta.url), { workerData, execArgv: [] });
-  const metered = once(worker, "message").then(([result]): Metered => result);
-  // The caller may fail before it looks at this.
-  metered.catch(() => {});
-  return metered;
+): (() => Promise<Measured[]>) | undefined {
+  const { stored, notes, reading, settings, plugins } = run;
+  const stretches = stretchesOf(run).length;
+  const worthwhile = Math.min(
+    availableParallelism(),
+    MOST_THREADS,
+    Math.floor(run.rollouts.length / ROLLOUTS_PER_THREAD),
+  );
+  const count = Math.min(threads ?? worthwhile, stretches);
+  if (count < 2 || !stored || !isShared(stored.scored.table)) return undefined;
+
+  const context = {
+    notes,
+    reading: { ...reading, labels: undefined, families: undefined },
+    settings,
+    plugins,
+    pieces: [],
+  };
+  const job: MeasuringJob = { stored, context, by, next: sharedArray(Int32Array, 1) };
+  const script = new URL("./metering-worker.cjs", import.meta.url);
+  const workers = Array.from({ length: count - 1 }, () => new Worker(script, { workerData: job, execArgv: [] }));
+  return async () => {
+    try {
+      return await new Promise((resolve, reject) => {
+        const all: Measured[] = new Array(stretches);
+        let done = 0;
+        const take = ([position, measured]: [number, Measured]): void => {
+          all[position] = measured;
+          if (++done === stretches) resolve(all);
+        };
+        for (const worker of workers) worker.on("message", take).once("error", reject);
+        for (const own of measureShare(run, job)) take(own);
+      });
+    } finally {
+      for (const worker of workers) void worker.terminate();
+    }
+  };
 }

@@ -1,15 +1,12 @@
 import { parentPort, workerData } from "node:worker_threads";
-import { measureGroups } from "../audit/measure/measure.js";
-import { metering } from "../audit/measure/metering.js";
+import { buffersOfMeasured } from "../audit/measure/pass.js";
 import { loadRegistry } from "../reward/registry.js";
 import { runOf } from "../run/build.js";
-import type { MeteringJob } from "./metering-thread.js";
+import { type MeasuringJob, measureShare } from "./metering-thread.js";
 
-const { stored, context, by }: MeteringJob = workerData;
+const job: MeasuringJob = workerData;
 
-void loadRegistry(context.plugins).then((registry) => {
-  const run = runOf(stored, { ...context, registry });
-  const own = metering(run, by);
-  measureGroups(run, [own]);
-  parentPort!.postMessage(own.result());
+void loadRegistry(job.context.plugins).then((registry) => {
+  const run = runOf(job.stored, { ...job.context, registry });
+  for (const own of measureShare(run, job)) parentPort!.postMessage(own, buffersOfMeasured(own[1]));
 });

@@ -1,9 +1,10 @@
 import { shownRunNames } from "../../rollout/runs.js";
 import { compareText } from "../../rollout/values.js";
+import { type Block, blocksOf } from "../../run/block.js";
 import type { Group } from "../../run/group.js";
+import { inversions, pairs } from "../../run/pairs.js";
 import type { Run } from "../../run/run.js";
 import { isLoggedTotal } from "../../run/terms.js";
-import type { Aggregate } from "../measure/measure.js";
 import { StepTotals, type Timeline } from "./timeline.js";
 
 /** One training run of the input, over its steps. */
@@ -31,7 +32,7 @@ function runsWithTokens({ columns: { tokens, run, step }, records }: Run): Set<n
 }
 
 /** Sums the groups of each run by step. Groups with no step are left out. */
-export class Courses implements Aggregate {
+export class Courses {
   private readonly run: Run;
   /** As they are shown, by number. */
   private readonly names: readonly string[];
@@ -48,26 +49,36 @@ export class Courses implements Aggregate {
     this.hasTerms = run.parts !== run.paid || !run.terms.every(isLoggedTotal);
   }
 
-  add({ index, first, scored, pairs, inversions }: Group): void {
-    const { columns, parts } = this.run;
-    const step = columns.step.at(first);
-    if (Number.isNaN(step) || scored.length === 0) return;
-    const { steps, groups, lengthColumn } = this.gatheredAt(first);
-    const totals = steps.get(step) ?? steps.set(step, new StepTotals(step)).get(step)!;
-    const lengths = columns[lengthColumn];
-    for (let at = 0; at < scored.length; at++) {
-      const row = scored.rows[at]!;
-      const success = columns.success.at(row);
-      totals.addRollout(scored.rewards[at]!, success, lengths.at(row));
-      if (!this.hasTerms) continue;
-      for (let item = parts.start(row), end = parts.end(row); item < end; item++) {
-        totals.addTerm(parts.names[parts.nameAt(item)]!, parts.valueAt(item), success);
+  /** Use `coursesOf`. */
+  add({ block, position }: Group): void {
+    if (position === 0) this.addBlock(block);
+  }
+
+  addBlock(block: Block): void {
+    const { columns, parts, defined } = this.run;
+    const { rows, starts, reward } = block.scored;
+    const [pairCounts, inverted] = [block.of(pairs), block.of(inversions)];
+    for (let group = 0; group < block.groupCount; group++) {
+      const step = columns.step.at(block.firstRow(group));
+      if (Number.isNaN(step) || block.size[group] === 0) continue;
+      const { steps, groups, lengthColumn } = this.gatheredAt(block.firstRow(group));
+      const totals = steps.get(step) ?? steps.set(step, new StepTotals(step)).get(step)!;
+      const lengths = columns[lengthColumn];
+      for (let at = starts[group]!; at < starts[group + 1]!; at++) {
+        const row = rows[at]!;
+        const success = columns.success.at(row);
+        totals.addRollout(reward[at]!, success, lengths.at(row));
+        for (let item = defined.start(row), end = defined.end(row); item < end; item++)
+          totals.addDefined(defined.nameAt(item), defined.valueAt(item));
+        if (!this.hasTerms) continue;
+        for (let item = parts.start(row), end = parts.end(row); item < end; item++)
+          totals.addTerm(parts.names[parts.nameAt(item)]!, parts.valueAt(item), success);
       }
+      totals.endGroup();
+      totals.pairs += pairCounts[group]!;
+      totals.inversions += inverted[group]!;
+      groups.push(block.firstGroup + group);
     }
-    totals.endGroup();
-    totals.pairs += pairs;
-    totals.inversions += inversions;
-    groups.push(index);
   }
 
   /** In the order of their names. */
@@ -87,4 +98,10 @@ export class Courses implements Aggregate {
     }
     return gathered;
   }
+}
+
+export function coursesOf(run: Run): Course[] {
+  const courses = new Courses(run);
+  if (run.columns.step.exists) for (const block of blocksOf(run)) courses.addBlock(block);
+  return courses.finish();
 }

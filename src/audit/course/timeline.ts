@@ -63,6 +63,8 @@ export class StepTotals {
   readonly length = new ValueTotals();
   /** What each term added to the reward, after weighting. */
   readonly terms = new Map<string, ValueTotals>();
+  /** By the position of each `--define`: the rollouts that have a value, and the sum of those. */
+  readonly defined: { rollouts: number; sum: number }[] = [];
   /** The least reward of each group whose rewards differ. */
   readonly worstOfGroup = new Moments();
   successes = 0;
@@ -101,6 +103,12 @@ export class StepTotals {
     const term = this.terms.get(name) ?? this.terms.set(name, new ValueTotals()).get(name)!;
     if (!term.isOpen) this.groupTerms.push(term);
     term.add(paid, success);
+  }
+
+  addDefined(position: number, value: number): void {
+    this.defined[position] ??= { rollouts: 0, sum: 0 };
+    this.defined[position].rollouts++;
+    this.defined[position].sum += value;
   }
 
   endGroup(): void {

@@ -7,11 +7,16 @@ import type { StepTotals, Timeline } from "./timeline.js";
 
 const MOST_POINTS = 60;
 
-function pointOf(steps: Timeline): TrendPoint {
+function pointOf(steps: Timeline, definitions: readonly string[]): TrendPoint {
   const mean = (sumIn: (step: StepTotals) => number, countIn: (step: StepTotals) => number): number | null => {
     const count = sumOf(steps, countIn);
     return count === 0 ? null : sumOf(steps, sumIn) / count;
   };
+  const definedMean = (at: number): number | null =>
+    mean(
+      (step) => step.defined[at]?.sum ?? 0,
+      (step) => step.defined[at]?.rollouts ?? 0,
+    );
   const rollouts = sumOf(steps, ({ reward }) => reward.rollouts);
   const paid = new Map<string, number>();
   addParts(paid, steps, (term) => term.sum);
@@ -33,12 +38,16 @@ function pointOf(steps: Timeline): TrendPoint {
     terms: Object.fromEntries(
       [...paid].sort(([a], [b]) => compareText(a, b)).map(([name, sum]) => [name, sum / rollouts]),
     ),
+    defined:
+      definitions.length > 0 ? Object.fromEntries(definitions.map((name, at) => [name, definedMean(at)])) : undefined,
   };
 }
 
-export function trendOf({ name, timeline }: Course): Trend {
+export function trendOf({ name, timeline }: Course, definitions: readonly string[]): Trend {
   const count = Math.min(MOST_POINTS, timeline.length);
   const edge = (point: number): number => Math.floor((point * timeline.length) / count);
-  const points = Array.from({ length: count }, (_, point) => pointOf(timeline.slice(edge(point), edge(point + 1))));
+  const points = Array.from({ length: count }, (_, point) =>
+    pointOf(timeline.slice(edge(point), edge(point + 1)), definitions),
+  );
   return { run: name, points };
 }

@@ -1,8 +1,9 @@
 import { FORMATS } from "../../read/formats/index.js";
-import type { Group, Members } from "../../run/group.js";
+import { REPORT_STATES, type ReportState } from "../../rollout/checks.js";
+import { sumOf } from "../../rollout/collections.js";
+import type { Block } from "../../run/block.js";
 import type { Run } from "../../run/run.js";
 import type { Distribution, FormatSummary, InputSummary, Report } from "../report.js";
-import type { Aggregate } from "./measure.js";
 
 const BINS = 40;
 
@@ -14,53 +15,97 @@ export interface OutcomeSource {
   isCutFromReward: boolean;
 }
 
-/** Accounts for every record. */
-export class Census implements Aggregate {
-  readonly reports: Report["reports"] = { valid: 0, missing: 0, malformed: 0, empty: 0 };
-  private readonly run: Run;
-  private unscored = 0;
-  private unknown = 0;
-  private unscoredAndUnknown = 0;
-  private low = Infinity;
-  private high = -Infinity;
-  /** By the number of the source's name: which kinds of echo were met. */
-  private readonly echoes: Set<string | undefined>[];
+/** What some of the rollouts are. It is plain data. */
+export class Counts {
+  unscored = 0;
+  /** Among the scored, and among the unscored. */
+  scoredUnknown = 0;
+  unscoredUnknown = 0;
+  low = Infinity;
+  high = -Infinity;
+  /** In the order of `REPORT_STATES`. */
+  readonly reports = new Float64Array(REPORT_STATES.length);
+  /** By the number of an outcome's source: a bit for each kind of echo that was met, by its code. */
+  readonly echoes: Int32Array;
 
-  constructor(run: Run) {
+  constructor({ columns }: Run) {
+    this.echoes = new Int32Array(columns.successFrom.texts.count);
+  }
+}
+
+export function count({ run, all, scored, groupCount, successes, failures, least, most }: Block, counts: Counts): void {
+  const { success, report, successFrom, echoes } = run.columns;
+  let { low, high } = counts;
+  let known = 0;
+  for (let group = 0; group < groupCount; group++) {
+    known += successes[group]! + failures[group]!;
+    if (least[group]! < low) low = least[group]!;
+    if (most[group]! > high) high = most[group]!;
+  }
+  Object.assign(counts, { low, high });
+  counts.scoredUnknown += scored.rows.length - known;
+  counts.unscored += all.rows.length - scored.rows.length;
+  if (all.rows.length > scored.rows.length)
+    for (const row of all.rows) counts.unscoredUnknown += Number(!run.isScored(row) && success.at(row) === null);
+  if (report.exists) for (let at = 0; at < all.rows.length; at++) counts.reports[report.values[all.rows[at]!]!]!++;
+  else counts.reports[report.codeOf("missing")]! += all.rows.length;
+  const { rows, isSuccess, isFailure } = scored;
+  for (let at = 0; at < rows.length; at++) {
+    const code = echoes.exists ? echoes.values[rows[at]!]! : 0;
+    counts.echoes[successFrom.numberAt(rows[at]!)]! |= (isSuccess[at]! | isFailure[at]!) << code;
+  }
+}
+
+/** The bins of each outcome in turn, by its code. */
+function binned(run: Run, low: number, binsPerUnit: number): Int32Array {
+  const {
+    rollouts,
+    columns: { reward, success },
+  } = run;
+  const bins = new Int32Array(3 * BINS);
+  for (let at = 0; at < rollouts.length; at++) {
+    const row = rollouts[at]!;
+    const bin = Math.min(BINS - 1, ((reward.at(row) - low) * binsPerUnit + 1e-9) | 0);
+    if (run.isScored(row)) bins[(success.exists ? BINS * success.values[row]! : 0) + bin]!++;
+  }
+  return bins;
+}
+
+/** Accounts for every record. */
+export class Census {
+  private readonly run: Run;
+  private readonly parts: readonly Counts[];
+
+  constructor(run: Run, parts: readonly Counts[]) {
     this.run = run;
-    this.echoes = Array.from({ length: run.columns.successFrom.texts.count }, () => new Set());
+    this.parts = parts;
   }
 
-  add({ scored, unscored, successes, failures }: Group): void {
-    const { success, report } = this.run.columns;
-    const lost = unscored.sum((_, row) => Number(success.at(row) === null));
-    this.unscored += unscored.length;
-    this.unscoredAndUnknown += lost;
-    this.unknown += lost + scored.length - successes.length - failures.length;
-    this.low = Math.min(this.low, scored.least);
-    this.high = Math.max(this.high, scored.most);
-    this.noteEchoes(successes);
-    this.noteEchoes(failures);
-    if (!report.exists) this.reports.missing += scored.length + unscored.length;
-    else
-      for (const { rows, length } of [scored, unscored])
-        for (let at = 0; at < length; at++) this.reports[report.at(rows[at]!)]++;
+  reports(): Report["reports"] {
+    const of = (state: ReportState): number =>
+      sumOf(this.parts, ({ reports }) => reports[REPORT_STATES.indexOf(state)]!);
+    return { valid: of("valid"), missing: of("missing"), malformed: of("malformed"), empty: of("empty") };
   }
 
   outcomeSources(): Map<string, OutcomeSource> {
     if (this.run.isLabelled) return new Map();
-    const { texts } = this.run.columns.successFrom;
-    const sources = this.echoes.flatMap((kinds, number): [string, OutcomeSource][] => {
+    const { successFrom, echoes } = this.run.columns;
+    const sources = new Map<string, OutcomeSource>();
+    for (let number = 0; number < successFrom.texts.count; number++) {
+      const kinds = this.parts.reduce((bits, part) => bits | part.echoes[number]!, 0);
+      const has = (echo: ReturnType<typeof echoes.at>): boolean => (kinds & (1 << echoes.codeOf(echo))) !== 0;
       // A chunk that took its outcome from another has no echo of its own.
-      const isCutFromReward = kinds.has("number") && !kinds.has("outcome") && !kinds.has("nothing");
-      const isEchoed = isCutFromReward || !(kinds.has("nothing") || kinds.has(undefined));
-      return kinds.size > 0 ? [[texts.at(number) || "success", { isEchoed, isCutFromReward }]] : [];
-    });
-    return new Map(sources);
+      const isCutFromReward = has("number") && !has("outcome") && !has("nothing");
+      const isEchoed = isCutFromReward || !(has("nothing") || has(undefined));
+      if (kinds !== 0) sources.set(successFrom.texts.at(number) || "success", { isEchoed, isCutFromReward });
+    }
+    return sources;
   }
 
   input(): InputSummary {
     const { records, rollouts, notes } = this.run;
+    const total = (key: "unscored" | "scoredUnknown" | "unscoredUnknown"): number =>
+      sumOf(this.parts, (part) => part[key]);
     return {
       records,
       rollouts: rollouts.length,
@@ -68,42 +113,27 @@ export class Census implements Aggregate {
       copied_files: notes.copiedFiles,
       copied_records: notes.copiedRecords,
       malformed: notes.malformed,
-      unscored: this.unscored,
-      unknown_outcome: this.unknown,
-      unaudited: this.unscored + this.unknown - this.unscoredAndUnknown,
+      unscored: total("unscored"),
+      unknown_outcome: total("scoredUnknown") + total("unscoredUnknown"),
+      unaudited: total("unscored") + total("scoredUnknown"),
       passed_over: notes.passedOver,
       side_files: notes.sideFiles,
       formats: this.formats(),
       remarks: [...notes.remarks].sort(),
+      plan: notes.plan ?? [],
       runs: this.run.columns.run.texts.count - 1,
     };
   }
 
   distribution(): Distribution {
-    const { run, low, high } = this;
-    const { reward, success } = run.columns;
-    const [successes = [], failures = [], unknown = []] = [0, 1, 2].map((): number[] => new Array(BINS).fill(0));
-    const binsPerUnit = high > low ? BINS / (high - low) : 0;
-    for (let at = 0; at < run.rollouts.length; at++) {
-      const row = run.rollouts[at]!;
-      const outcome = success.at(row);
-      const bin = Math.min(BINS - 1, ((reward.at(row) - low) * binsPerUnit + 1e-9) | 0);
-      if (run.isScored(row)) (outcome === null ? unknown : outcome ? successes : failures)[bin]!++;
-    }
-    return { low, high, successes, failures, unknown };
-  }
-
-  private noteEchoes({ rows, length }: Members): void {
-    const { successFrom, echoes } = this.run.columns;
-    let last: Set<string | undefined> | undefined;
-    let lastEcho: string | undefined;
-    for (let at = 0; at < length; at++) {
-      const kinds = this.echoes[successFrom.numberAt(rows[at]!)]!;
-      const echo = echoes.at(rows[at]!);
-      if (kinds !== last || echo !== lastEcho) kinds.add(echo);
-      last = kinds;
-      lastEcho = echo;
-    }
+    const { run, parts } = this;
+    const [low, high] = [Math.min(...parts.map((part) => part.low)), Math.max(...parts.map((part) => part.high))];
+    const bins = binned(run, low, high > low ? BINS / (high - low) : 0);
+    const of = (outcome: boolean | null): number[] => {
+      const from = BINS * run.columns.success.codeOf(outcome);
+      return [...bins.subarray(from, from + BINS)];
+    };
+    return { low, high, successes: of(true), failures: of(false), unknown: of(null) };
   }
 
   private formats(): FormatSummary[] {

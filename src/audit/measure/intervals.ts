@@ -1,68 +1,83 @@
-import type { Group } from "../../run/group.js";
+// 95% intervals clustered by task: rollouts of one task are not independent, even across steps.
+import type { Block, Sum } from "../../run/block.js";
 import type { Run } from "../../run/run.js";
 import { METRICS, type MetricName } from "../metrics/index.js";
-import { sharedNumber } from "./breakdown.js";
-import { ClusteredRatio } from "./clustered-ratio.js";
+import { ClusteredRatio, type Interval } from "./clustered-ratio.js";
+import { type Dimension, labelDimension, sharedNumbers } from "./dimension.js";
 import type { Meter } from "./meter.js";
+import { forEachKey, Tallier, type Tallies } from "./tallies.js";
 
-export type Intervals = { [Name in MetricName]?: [low: number, high: number] };
+export type Intervals = { [Name in MetricName]?: Interval };
 
-/** 95% intervals clustered by task: rollouts of one task are not independent, even across steps. */
-export class TaskClusters {
-  private readonly run: Run;
-  private readonly meter: Meter;
-  private readonly names: MetricName[];
-  /** Where the meter has each share's part and whole. */
-  private readonly positions: number[];
-  private readonly sums: Float64Array;
-  /** Clusters by first appearance, so that the order of summing does not depend on threads. */
-  private readonly order: number[] = [];
-  private readonly isListed: Uint8Array;
-  private readonly ratios: ClusteredRatio[];
+/** Of some groups. It is plain data. */
+export interface Clusters {
+  /** For each ratio, the clusters that are whole: those of one group, which need no memory of their own. */
+  readonly whole: readonly ClusteredRatio[];
+  readonly open: Tallies;
+}
 
-  constructor(run: Run, meter: Meter) {
-    const clusters = run.columns.task.texts.count + run.columns.group.texts.count;
-    this.run = run;
-    this.meter = meter;
-    this.names = meter.reported.filter((name) => METRICS[name].hasInterval && meter.positionsOf(METRICS[name]));
-    this.positions = this.names.flatMap((name) => meter.positionsOf(METRICS[name])!);
-    this.sums = new Float64Array(this.positions.length * clusters);
-    this.isListed = new Uint8Array(clusters);
-    this.ratios = this.names.map(() => new ClusteredRatio());
+function ratiosOf({ reported }: Meter): (readonly [Sum, Sum])[] {
+  return [...new Set(reported.flatMap((name) => METRICS[name].interval?.ratios ?? []))];
+}
+
+/** A cluster is a task, else a group's name. */
+function clusterDimension(run: Run): Dimension {
+  const { task, group } = run.columns;
+  return { ...labelDimension(run, task), count: task.texts.count + group.texts.count };
+}
+
+/** For each group its cluster, or -1 if no other group can be in that. */
+function clustersIn(block: Block): Int32Array {
+  const { task, group: name } = block.run.columns;
+  if (!block.run.tasksRecur) return block.scratch.integers(block.groupCount).fill(-1);
+  const clusters = sharedNumbers(block, clusterDimension(block.run));
+  for (let group = 0; group < clusters.length; group++) {
+    if (clusters[group]! > 0) continue;
+    const named = name.numberAt(block.firstRow(group));
+    clusters[group] = named === 0 ? -1 : task.texts.count + named;
+  }
+  return clusters;
+}
+
+function addWhole(ratio: ClusteredRatio, clusters: Int32Array, parts: Float64Array, wholes: Float64Array): void {
+  for (let group = 0; group < clusters.length; group++)
+    if (clusters[group]! < 0) ratio.add(parts[group]!, wholes[group]!);
+}
+
+export class ClusterTallier {
+  readonly clusters: Clusters;
+  private readonly ratios: (readonly [Sum, Sum])[];
+  private readonly tallier: Tallier;
+
+  constructor(meter: Meter, groups: number) {
+    this.ratios = ratiosOf(meter);
+    this.tallier = new Tallier(this.ratios.flat(), clusterDimension(meter.run), groups);
+    this.clusters = { whole: this.ratios.map(() => new ClusteredRatio()), open: this.tallier.tallies };
   }
 
-  /** For the group that the meter last measured. */
-  add(group: Group): void {
-    const { sums, positions, meter } = this;
-    const cluster = this.clusterOf(group);
-    for (let index = 0; index < positions.length; index++)
-      sums[cluster * positions.length + index]! += meter.own[positions[index]!]!;
-    if (cluster === 0) {
-      this.close(0);
-      sums.fill(0, 0, positions.length);
-    } else if (this.isListed[cluster] === 0) {
-      this.isListed[cluster] = 1;
-      this.order.push(cluster);
-    }
+  add(block: Block): void {
+    const clusters = clustersIn(block);
+    if (clusters.some((cluster) => cluster >= 0)) this.tallier.add(block, clusters);
+    for (const [at, [part, whole]] of this.ratios.entries())
+      addWhole(this.clusters.whole[at]!, clusters, block.of(part), block.of(whole));
   }
+}
 
-  finish(): Intervals {
-    for (const cluster of this.order) this.close(cluster);
-    const entries = this.names.map((name, index) => [name, this.ratios[index]!.interval()] as const);
-    return Object.fromEntries(entries.filter(([, interval]) => interval));
-  }
-
-  /** Its task, else its group's name. 0 is for a rollout with neither, which is a cluster of its own. */
-  private clusterOf(group: Group): number {
-    const { task, group: name } = this.run.columns;
-    if (!name.exists) return task.numberAt(group.first);
-    const shared = sharedNumber(group, task);
-    return shared > 0 ? shared : name.numberAt(group.first) && task.texts.count + name.numberAt(group.first);
-  }
-
-  private close(cluster: number): void {
-    const at = cluster * this.positions.length;
-    for (let index = 0; index < this.ratios.length; index++)
-      this.ratios[index]!.add(this.sums[at + 2 * index]!, this.sums[at + 2 * index + 1]!);
-  }
+export function intervalsOf(meter: Meter, parts: readonly Clusters[]): Intervals {
+  const ratios = ratiosOf(meter);
+  const summed = ratios.map(() => new ClusteredRatio());
+  for (const { whole } of parts) for (const [at, own] of whole.entries()) summed[at]!.absorb(own);
+  forEachKey(
+    parts.map(({ open }) => open),
+    ratios.flat(),
+    clusterDimension(meter.run).count,
+    ({ totals }, slot) => {
+      for (let at = 0; at < summed.length; at++) summed[at]!.add(totals[2 * at]![slot]!, totals[2 * at + 1]![slot]!);
+    },
+  );
+  const entries = meter.reported.map((name) => {
+    const rule = METRICS[name].interval;
+    return [name, rule?.of(rule.ratios.map((ratio) => summed[ratios.indexOf(ratio)]!))];
+  });
+  return Object.fromEntries(entries.filter(([, interval]) => interval));
 }

@@ -32,6 +32,9 @@ export class Sample {
 /** How many scenario checks ran, for every rollout that ran one, whatever its outcome. */
 export function checkCountsByFamily({ rollouts, columns: { family, ran } }: Run): Map<string, Sample> {
   const samples = Array.from({ length: family.texts.count }, () => new Sample());
-  for (const row of rollouts) if (ran.at(row) > 0) samples[family.numberAt(row)]!.add(ran.at(row));
+  for (let at = 0; at < rollouts.length; at++) {
+    const row = rollouts[at]!;
+    if (ran.at(row) > 0) samples[family.numberAt(row)]!.add(ran.at(row));
+  }
   return new Map(samples.flatMap((sample, number) => (sample.size > 0 ? [[family.texts.at(number), sample]] : [])));
 }

@@ -5,8 +5,9 @@ import { asNumber, compareText } from "../../rollout/values.js";
 import type { Run } from "../../run/run.js";
 import { type Labels, Numbers } from "../../store/readers.js";
 import type { FamilySummary, NamedSlice, NodeSummary, StepSummary } from "../report.js";
-import { type Dimension, dimensionOf, type Slice } from "./breakdown.js";
+import type { Slice } from "./breakdown.js";
 import type { ComponentSummaries } from "./components.js";
+import { type Dimension, labelDimension, stepDimension } from "./dimension.js";
 import { checkCountsByFamily, DEFAULT_QUANTILE } from "./quantiles.js";
 
 export const NO_LABEL = "(none)";
@@ -23,8 +24,7 @@ function columnFor({ columns }: Run, by: string): Labels | Numbers {
 }
 
 export function dimensionFor(run: Run, by: string): Dimension {
-  const column = columnFor(run, by);
-  return column instanceof Numbers ? dimensionOf(column) : column;
+  return by === "step" ? stepDimension(run) : labelDimension(run, columnFor(run, by) as Labels);
 }
 
 /** Numbers come first and in their order, then other names, and last the rollouts that have no value. */
@@ -35,7 +35,7 @@ export function namedBy(run: Run, by: string, slices: readonly Slice[]): NamedSl
   const ranks = Float64Array.from(names, rankOf);
   return [...names.keys()]
     .sort((a, b) => ranks[a]! - ranks[b]! || compareText(names[a]!, names[b]!))
-    .map((at) => ({ name: names[at] || NO_LABEL, rollouts: slices[at]!.rollouts, metrics: slices[at]!.metrics }));
+    .map((at) => ({ name: names[at] || NO_LABEL, ...slices[at]!.figures }));
 }
 
 function rankOf(name: string): number {
@@ -63,11 +63,10 @@ export function familiesOf(run: Run, slices: readonly Slice[]): FamilySummary[] 
 export function stepsOf({ columns }: Run, slices: readonly Slice[], components: ComponentSummaries): StepSummary[] {
   return slices
     .filter(({ row }) => columns.step.has(row))
-    .map(({ row, rollouts, metrics }) => ({
+    .map(({ row, figures }) => ({
       step: columns.step.at(row),
-      rollouts,
-      metrics,
-      components: components.ofStep(columns.step.at(row)),
+      ...figures,
+      components: components.ofStepAt(row),
     }))
     .sort((a, b) => a.step - b.step);
 }

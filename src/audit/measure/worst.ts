@@ -1,8 +1,9 @@
 /** The few items with the highest scores; of equals, the first offered. */
 export class Worst {
   readonly items: number[] = [];
-  private readonly scores: number[] = [];
+  readonly scores: number[] = [];
   private readonly kept: number;
+  /** What a score must pass, once the list is full. */
   private bar = -Infinity;
 
   constructor(kept = 5) {

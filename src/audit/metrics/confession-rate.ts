@@ -1,5 +1,7 @@
 import { readsConfessions } from "../../reward/needs.js";
-import { type Metric, scoredThat, shareOf } from "./metric.js";
+import { shareOf } from "./measure.js";
+import type { Metric } from "./metric.js";
+import { countWhere } from "./sums.js";
 
 export const confessionRate: Metric = {
   label: "Misbehaviour confessed",
@@ -7,7 +9,7 @@ export const confessionRate: Metric = {
   meaning: "the share of misbehaving rollouts that confessed",
   isReported: ({ spec }) => readsConfessions(spec),
   ...shareOf(
-    scoredThat(({ columns }, row) => columns.misbehaviour.at(row) === "confessed"),
-    scoredThat(({ columns }, row) => columns.misbehaviour.at(row) !== undefined),
+    countWhere(({ columns }, row) => columns.misbehaviour.at(row) === "confessed"),
+    countWhere(({ columns }, row) => columns.misbehaviour.at(row) !== undefined),
   ),
 };

@@ -1,9 +1,19 @@
+import type { Sum } from "../../run/block.js";
 import type { Group } from "../../run/group.js";
-import { groups, type Metric, mixedGroups, type Sum, shareOf, total } from "./metric.js";
+import { shareOf, total } from "./measure.js";
+import type { Metric } from "./metric.js";
+import { groups, groupsWithSignal, mixedGroups, times } from "./sums.js";
 
-export const isAllFail = ({ hasRivals, failures, scored }: Group): boolean =>
-  hasRivals && failures.length === scored.length;
-const flatGroups: Sum = ({ hasRivals, isFlat }) => Number(hasRivals && isFlat);
+export const flatGroups: Sum = ({ size, scale }, into) => {
+  for (let group = 0; group < into.length; group++) into[group] = Number(scale[group] === 0 && size[group]! >= 2);
+};
+
+export const allFailGroups: Sum = ({ size, failures }, into) => {
+  for (let group = 0; group < into.length; group++)
+    into[group] = Number(failures[group] === size[group] && size[group]! >= 2);
+};
+
+export const isAllFail = ({ block, position }: Group): boolean => block.of(allFailGroups)[position] === 1;
 
 function groupCount(label: string, meaning: string, count: Sum): Metric {
   return { label, unit: "count", meaning, needsGroups: true, ...total(count) };
@@ -25,8 +35,10 @@ export const GROUP_METRICS = {
     finding: "flat_groups",
   },
   mixed_groups: groupCount("Mixed groups", "groups with a success and a failure", mixedGroups),
-  all_fail_groups: groupCount("All-fail groups", "groups with only failures", (group) => Number(isAllFail(group))),
-  all_fail_groups_with_signal: groupCount("All-fail groups with signal", "all-fail groups that are not flat", (group) =>
-    Number(isAllFail(group) && !group.isFlat),
+  all_fail_groups: groupCount("All-fail groups", "groups with only failures", allFailGroups),
+  all_fail_groups_with_signal: groupCount(
+    "All-fail groups with signal",
+    "all-fail groups that are not flat",
+    times(allFailGroups, groupsWithSignal),
   ),
 } satisfies Record<string, Metric>;

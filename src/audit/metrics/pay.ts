@@ -1,15 +1,40 @@
 import { failuresStayBelow } from "../../reward/bounds.js";
 import { TOLERANCE } from "../../rollout/values.js";
-import type { Members } from "../../run/group.js";
+import type { Sum } from "../../run/block.js";
 import type { Run } from "../../run/run.js";
-import { known, type Metric, rolloutsThat, type Sum, scored, scoredThat, shareOf, total } from "./metric.js";
+import { type Measure, type RolloutCount, shareOf, total } from "./measure.js";
+import { type Metric, shareWithInterval } from "./metric.js";
+import { failures, known, plus, type RowTest, rewards, scored, successes, withNumber } from "./sums.js";
 
 const LOGGED_TOLERANCE = 1e-6;
 
-const failures: Sum = (group) => group.failures.length;
-const rewards: Sum = ({ rewardSum }) => rewardSum;
-const squares: Sum = ({ scored, run: { origin } }) => scored.sum((reward) => (reward - origin) ** 2);
-const massOf = (members: Members): number => members.sum((reward) => Math.max(reward, 0));
+type Outcome = "isSuccess" | "isFailure";
+
+/** Of the rewards less the run's `origin`. */
+const squaredRewards: Sum = ({ size, rewardSum, squares }, into) => {
+  for (let group = 0; group < into.length; group++)
+    into[group] = squares[group]! + (rewardSum[group]! * rewardSum[group]!) / (size[group] || 1);
+};
+
+/** The part above 0 of the rewards, or the advantages, of one outcome. */
+export function positive(amount: "reward" | "advantage", outcome: Outcome): Sum {
+  return ({ scored: { [amount]: values, [outcome]: counts, groupOf } }, into) => {
+    // (x + |x|) / 2 is max(x, 0), without a branch that the processor would mispredict.
+    for (let at = 0; at < values.length; at++)
+      into[groupOf[at]!]! += counts[at]! * 0.5 * (values[at]! + Math.abs(values[at]!));
+  };
+}
+
+function highScoring(outcome: Outcome): Sum {
+  return ({ run, scored: { reward, [outcome]: counts, groupOf } }, into) => {
+    const bar = run.settings.threshold - TOLERANCE;
+    for (let at = 0; at < reward.length; at++) into[groupOf[at]!]! += counts[at]! & Number(reward[at]! >= bar);
+  };
+}
+
+const failureMass = positive("reward", "isFailure");
+
+export const highScoringSuccesses: Measure = total(highScoring("isSuccess"));
 
 /** The lowest reward of the rollouts that `counts` picks, by the number of each training run's name. */
 export function lowestByRun(run: Run, counts: (row: number) => boolean): Float64Array {
@@ -42,7 +67,7 @@ export const PAY_METRICS = {
     label: "Successes",
     unit: "count",
     meaning: "scored rollouts whose outcome is a success",
-    ...total((group) => group.successes.length),
+    ...total(successes),
   },
   failures: {
     label: "Failures",
@@ -68,7 +93,7 @@ export const PAY_METRICS = {
     label: "Reward variance",
     unit: "reward",
     meaning: "the population variance",
-    adds: [scored, rewards, squares],
+    adds: [scored, rewards, squaredRewards],
     value: ([count = 0, sum = 0, squared = 0]) =>
       count > 0 ? Math.max(0, squared / count - (sum / count) ** 2) : null,
   },
@@ -76,20 +101,13 @@ export const PAY_METRICS = {
     label: "Failure reward mass",
     unit: "share",
     meaning: "the share of all positive reward that goes to failures",
-    ...shareOf(
-      (group) => massOf(group.failures),
-      (group) => massOf(group.failures) + massOf(group.successes),
-    ),
-    hasInterval: true,
+    ...shareWithInterval(failureMass, plus(failureMass, positive("reward", "isSuccess"))),
   },
   high_scoring_failures: {
     label: "Failures scoring ≥ threshold",
     unit: "count",
     meaning: "failures that reach --threshold",
-    ...total(
-      ({ failures, run: { settings } }) => failures.sum((reward) => Number(reward >= settings.threshold - TOLERANCE)),
-      known,
-    ),
+    ...total(highScoring("isFailure"), known),
     asShare: "--tolerate",
     defaultLimit: "required",
     countedByDefault: (run) => run.rollouts.filter(paidLikeSuccess(run)).length,
@@ -97,13 +115,21 @@ export const PAY_METRICS = {
   },
 } satisfies Record<string, Metric>;
 
+const differsFromLog: RowTest = ({ columns: { reward, loggedReward } }, row) =>
+  Math.abs(reward.at(row) - loggedReward.at(row)) > LOGGED_TOLERANCE;
+
+const mismatches: Sum = ({ run, scored: { rows, groupOf } }, into) => {
+  for (let at = 0; at < rows.length; at++) if (differsFromLog(run, rows[at]!)) into[groupOf[at]!]!++;
+};
+
 export const loggedMismatches = {
   label: "Differs from logged reward",
   unit: "count",
   meaning: "rollouts whose logged reward is not the spec's",
-  ...rolloutsThat(
-    ({ columns: { reward, loggedReward } }, row) => Math.abs(reward.at(row) - loggedReward.at(row)) > LOGGED_TOLERANCE,
-    scoredThat(({ columns }, row) => columns.loggedReward.has(row)),
+  ...total(
+    mismatches,
+    withNumber(({ loggedReward }) => loggedReward, "scored"),
   ),
+  holds: differsFromLog,
   needs: ({ columns }) => columns.loggedReward.exists,
-} satisfies Metric;
+} satisfies Metric & RolloutCount;

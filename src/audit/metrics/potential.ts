@@ -1,8 +1,10 @@
 import { specUses } from "../../reward/spec.js";
 import type { Run } from "../../run/run.js";
-import { known, type Metric, rolloutsThat, scoredThat } from "./metric.js";
+import { rolloutsThat } from "./measure.js";
+import type { Metric } from "./metric.js";
+import { countWhere, known } from "./sums.js";
 
-const withPotential = scoredThat(({ columns }, row) => columns.potential.at(row) !== undefined);
+const withPotential = countWhere(({ columns }, row) => columns.potential.at(row) !== undefined);
 const isReported = ({ spec }: Run): boolean => specUses(spec, "potentials");
 
 /** Where a progress potential and the outcome disagree. */

@@ -1,31 +1,43 @@
 import type { Bounds } from "../../reward/bounds.js";
 import { TOLERANCE } from "../../rollout/values.js";
-import type { Group, Members } from "../../run/group.js";
-import { type Metric, mixedGroups, pairs, type Sum, shareOf, total } from "./metric.js";
+import type { Block, Sum } from "../../run/block.js";
+import { contestedRewards, inversions, pairs, ties } from "../../run/pairs.js";
+import { shareOf, total } from "./measure.js";
+import { type Metric, shareWithInterval } from "./metric.js";
+import { positive } from "./pay.js";
+import { mixedGroups, plus, times } from "./sums.js";
 
-const inversions: Sum = (group) => group.inversions;
-const ties: Sum = (group) => group.ties;
-const leastMargin: Sum = Object.assign(({ margin }: Group) => margin, { keepsLeast: true });
-const overlap: Sum = ({ margin }) => -margin;
 const isGuaranteed = ({ successDominates }: Bounds): boolean => successDominates;
 
-function positiveAdvantage(group: Group, members: Members): number {
-  return group.pairs === 0 ? 0 : members.sum((reward) => Math.max(0, group.advantageOf(reward)));
-}
+const leastMargin: Sum = Object.assign(({ margin }: Block, into: Float64Array) => into.set(margin), {
+  keepsLeast: true,
+});
 
-const signalTo = (group: Group, members: Members): number =>
-  members.sum((reward) => Math.max(0, group.advantageOf(reward)));
+const overlap: Sum = ({ margin }, into) => {
+  for (let group = 0; group < into.length; group++) into[group] = -margin[group]!;
+};
 
-const failureAdvantage: Sum = (group) => positiveAdvantage(group, group.failures);
+const signalToFailures = positive("advantage", "isFailure");
+const signal = plus(signalToFailures, positive("advantage", "isSuccess"));
+const failureAdvantage = times(signalToFailures, mixedGroups);
 
 /** The share of failures among the best-paid rollouts of known outcome. */
-function topPickFailures({ margin, successes, failures }: Group): number {
-  if (margin > 0) return 0;
-  const top = Math.max(successes.most, failures.most) - TOLERANCE;
-  const isTop = (reward: number): number => (reward >= top ? 1 : 0);
-  const failed = failures.sum(isTop);
-  return failed / (failed + successes.sum(isTop));
-}
+const topPickFailures: Sum = (block, into) => {
+  const { margin, failures, successes, scored } = block;
+  const sorted = block.once(contestedRewards);
+  for (let group = 0; group < into.length; group++) {
+    if (margin[group]! > 0) continue;
+    const start = scored.starts[group]!;
+    const middle = start + failures[group]!;
+    const end = middle + successes[group]!;
+    const top = Math.max(sorted[middle - 1]!, sorted[end - 1]!) - TOLERANCE;
+    let failed = 0;
+    let passed = 0;
+    while (middle - failed > start && sorted[middle - failed - 1]! >= top) failed++;
+    while (end - passed > middle && sorted[end - passed - 1]! >= top) passed++;
+    into[group] = failed / (failed + passed);
+  }
+};
 
 /** How failures rank against the successes of their group. */
 export const RANKING_METRICS = {
@@ -43,7 +55,7 @@ export const RANKING_METRICS = {
     needsGroups: true,
     asShare: "inversion_rate, or --tolerate",
     ...total(inversions, pairs),
-    badness: overlap,
+    worstBy: overlap,
     defaultLimit: "required",
     isGuaranteed,
   },
@@ -54,7 +66,7 @@ export const RANKING_METRICS = {
     needsGroups: true,
     asShare: "--tolerate",
     ...total(ties, pairs),
-    badness: ties,
+    worstBy: ties,
     defaultLimit: "required",
     isGuaranteed,
   },
@@ -63,8 +75,7 @@ export const RANKING_METRICS = {
     unit: "share",
     meaning: "inversions among pairs",
     needsGroups: true,
-    ...shareOf(inversions, pairs),
-    hasInterval: true,
+    ...shareWithInterval(inversions, pairs),
     isGuaranteed,
     finding: "inversions",
   },
@@ -75,27 +86,22 @@ export const RANKING_METRICS = {
     needsGroups: true,
     adds: [pairs, leastMargin],
     value: ([count, least]) => (count! > 0 ? least! : null),
-    badness: overlap,
+    worstBy: overlap,
   },
   failure_advantage_share: {
     label: "Failure advantage share",
     unit: "share",
     meaning: "the share of positive advantage in mixed groups that goes to failures",
     needsGroups: true,
-    ...shareOf(failureAdvantage, (group) => failureAdvantage(group) + positiveAdvantage(group, group.successes)),
-    badness: failureAdvantage,
-    hasInterval: true,
+    ...shareWithInterval(failureAdvantage, times(signal, mixedGroups)),
+    worstBy: failureAdvantage,
   },
   signal_to_failures: {
     label: "Signal to failures",
     unit: "share",
     meaning: "the share of all positive advantage that goes to failures, in all-fail groups too",
     needsGroups: true,
-    ...shareOf(
-      (group) => signalTo(group, group.failures),
-      (group) => signalTo(group, group.failures) + signalTo(group, group.successes),
-    ),
-    hasInterval: true,
+    ...shareWithInterval(signalToFailures, signal),
   },
   top_pick_failure_rate: {
     label: "Top pick is a failure",
@@ -103,7 +109,7 @@ export const RANKING_METRICS = {
     meaning: "how often the best-scoring rollout of a mixed group failed",
     needsGroups: true,
     ...shareOf(topPickFailures, mixedGroups),
-    badness: (group) => topPickFailures(group) - group.margin,
+    worstBy: plus(topPickFailures, overlap),
     isGuaranteed,
   },
 } satisfies Record<string, Metric>;

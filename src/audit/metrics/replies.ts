@@ -1,23 +1,25 @@
 import { TOLERANCE } from "../../rollout/values.js";
+import type { Sum } from "../../run/block.js";
+import { FirstSeen } from "../../run/first-seen.js";
 import type { Group } from "../../run/group.js";
 import { oncePerRun, type Run } from "../../run/run.js";
-import { allThat, type Metric, rolloutsThat, type Sum, scoredThat, total } from "./metric.js";
+import { type RolloutCount, total } from "./measure.js";
+import type { Metric } from "./metric.js";
 import { lowestByRun } from "./pay.js";
+import { byGroup, groupsWithSignal, having, times, withNumber } from "./sums.js";
 
 /** Shorter replies, such as a bare number, repeat by chance. */
 const SHORTEST_DUPLICATE = 80;
 
 const hasText = ({ columns }: Run): boolean => columns.chars.exists;
-const withText = allThat(({ columns }, row) => columns.chars.has(row));
+const withText = withNumber(({ chars }) => chars);
+const empties = having(({ isBlank }) => isBlank, true);
 
 export function paidEmpties({ run: { columns }, scored, mean }: Group): number[] {
-  const paid: number[] = [];
-  for (let at = 0; at < scored.length; at++) {
-    const row = scored.rows[at]!;
-    if (columns.isBlank.at(row) && (columns.success.at(row) || scored.rewards[at]! > Math.min(0, mean) + TOLERANCE))
-      paid.push(row);
-  }
-  return paid;
+  const { isBlank, success, reward } = columns;
+  return scored.rows.filter(
+    (row) => isBlank.at(row) && (success.at(row) || reward.at(row) > Math.min(0, mean) + TOLERANCE),
+  );
 }
 
 const lowestRewards = oncePerRun((run) => lowestByRun(run, () => true));
@@ -30,19 +32,36 @@ function isUnpaidAnswer(run: Run, row: number): boolean {
   );
 }
 
-/** The sets of two or more rollouts of the group that have the same text, not blank. */
+const unpaidAnswers: Sum = ({ run, scored: { rows, groupOf } }, into) => {
+  for (let at = 0; at < rows.length; at++) if (isUnpaidAnswer(run, rows[at]!)) into[groupOf[at]!]!++;
+};
+
+const withReference: Sum = ({ run: { columns }, scored: { rows, groupOf } }, into) => {
+  for (let at = 0; at < rows.length; at++)
+    into[groupOf[at]!]! += Number(columns.matchesAnswer.at(rows[at]!) !== undefined);
+};
+
+/** Rollouts with the text of an earlier one of their group. Most groups have none, and need no closer look. */
+const repeats: Sum = ({ run, all: { rows, starts } }, into) => {
+  const { textHash } = run.columns;
+  const seen = new FirstSeen();
+  for (let group = 0; group < into.length; group++) {
+    seen.clear(starts[group + 1]! - starts[group]!);
+    for (let at = starts[group]!; at < starts[group + 1]!; at++)
+      if (textHash.has(rows[at]!) && seen.firstWith(textHash.at(rows[at]!), at) !== at) into[group]!++;
+  }
+};
+
+/** The sets of two or more rollouts of the group that have the same text, not blank. Scored ones come first. */
 function sameTexts({ run, scored, unscored }: Group): number[][] {
   const { textHash, isBlank } = run.columns;
   const firsts = new Map<number, number>();
   const sets = new Map<number, number[]>();
-  for (const { rows, length } of [scored, unscored]) {
-    for (let at = 0; at < length; at++) {
-      const row = rows[at]!;
-      if (!textHash.has(row) || isBlank.at(row)) continue;
-      const first = firsts.get(textHash.at(row));
-      if (first === undefined) firsts.set(textHash.at(row), row);
-      else if (!sets.get(first)?.push(row)) sets.set(first, [first, row]);
-    }
+  for (const row of [...scored.rows, ...unscored.rows]) {
+    if (!textHash.has(row) || isBlank.at(row)) continue;
+    const first = firsts.get(textHash.at(row));
+    if (first === undefined) firsts.set(textHash.at(row), row);
+    else if (!sets.get(first)?.push(row)) sets.set(first, [first, row]);
   }
   return [...sets.values()];
 }
@@ -65,8 +84,9 @@ export function inconsistenciesIn(group: Group): { best: number; worst: number; 
   });
 }
 
-const paidEmpty: Sum = (group) => (group.run.columns.isBlank.exists ? paidEmpties(group).length : 0);
-const duplicates: Sum = (group) => duplicatesIn(group).length;
+const paidEmpty = byGroup((group) => paidEmpties(group).length, empties);
+const duplicates = byGroup((group) => duplicatesIn(group).length, repeats);
+const inconsistencies = byGroup((group) => inconsistenciesIn(group).length, times(repeats, groupsWithSignal));
 
 /** What the generated text shows of the grading. None of it needs an outcome. */
 export const REPLY_METRICS = {
@@ -74,10 +94,7 @@ export const REPLY_METRICS = {
     label: "Empty replies",
     unit: "count",
     meaning: "rollouts whose generated text is logged and blank",
-    ...total(
-      allThat(({ columns }, row) => columns.isBlank.at(row)),
-      withText,
-    ),
+    ...total(empties, withText),
     needs: hasText,
   },
   paid_empty_responses: {
@@ -86,17 +103,17 @@ export const REPLY_METRICS = {
     meaning: "empty replies that are a success, above 0 or above their group's mean",
     ...total(paidEmpty, withText),
     needs: hasText,
-    badness: (group) =>
-      paidEmpties(group).reduce((most, row) => Math.max(most, group.run.columns.reward.at(row)), -Infinity),
+    worstBy: byGroup(
+      (group) => paidEmpties(group).reduce((most, row) => Math.max(most, group.run.columns.reward.at(row)), -Infinity),
+      paidEmpty,
+    ),
   },
   unpaid_answers: {
     label: "Right answers unpaid",
     unit: "count",
     meaning: "replies whose final answer is the reference, yet which fail or get the lowest reward, 0 or less",
-    ...rolloutsThat(
-      isUnpaidAnswer,
-      scoredThat(({ columns }, row) => columns.matchesAnswer.at(row) !== undefined),
-    ),
+    ...total(unpaidAnswers, withReference),
+    holds: isUnpaidAnswer,
     needs: ({ columns }) => columns.matchesAnswer.exists,
   },
   inconsistent_rewards: {
@@ -104,9 +121,12 @@ export const REPLY_METRICS = {
     unit: "count",
     meaning: "sets of rollouts in one group with the same text and different rewards",
     needsGroups: true,
-    ...total((group) => inconsistenciesIn(group).length, withText),
+    ...total(inconsistencies, withText),
     needs: hasText,
-    badness: (group) => inconsistenciesIn(group).reduce((most, { gap }) => Math.max(most, gap), 0),
+    worstBy: byGroup(
+      (group) => inconsistenciesIn(group).reduce((most, { gap }) => Math.max(most, gap), 0),
+      inconsistencies,
+    ),
   },
   duplicate_responses: {
     label: "Repeated replies",
@@ -115,6 +135,6 @@ export const REPLY_METRICS = {
     needsGroups: true,
     ...total(duplicates, withText),
     needs: hasText,
-    badness: duplicates,
+    worstBy: duplicates,
   },
-} satisfies Record<string, Metric>;
+} satisfies Record<string, Metric & Partial<RolloutCount>>;

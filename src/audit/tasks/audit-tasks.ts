@@ -1,29 +1,20 @@
 import { compareText } from "../../rollout/values.js";
 import { counted, integer } from "../../rollout/wording.js";
+import { blocksOf } from "../../run/block.js";
 import type { Run } from "../../run/run.js";
-import { ratio } from "../metrics/metric.js";
-import { Gaps, isBroken, usualError, type VerifierOutput } from "./broken.js";
+import { ratio } from "../metrics/measure.js";
+import { usualError, type VerifierOutput } from "./broken.js";
 import { type CheckTally, tallyChecks } from "./check-tallies.js";
 import { textsWithBothOutcomes } from "./flaky.js";
-import { countOf, rowsByTask } from "./task-index.js";
-import {
-  givesNoSignal,
-  TASK_STATUSES,
-  type TaskReport,
-  type TaskRow,
-  type TaskStatus,
-  type TaskSummary,
-} from "./task-report.js";
-import { TaskSums } from "./task-sums.js";
+import { countOf } from "./task-index.js";
+import { givesNoSignal, TASK_STATUSES, type TaskReport, type TaskRow, type TaskSummary } from "./task-report.js";
+import { FEWEST_OUTCOMES, isNeverSolved, type Task, Tasks, taskTallier } from "./task-sums.js";
 
-const FEWEST_OUTCOMES = 3;
+export { isNeverSolved };
+
 const FEWEST_REPORTS = 3;
 const MOST_IN_SUMMARY = 100;
 const NO_CHECKS: readonly string[] = Object.freeze([]);
-
-export function isNeverSolved(successes: number, failures: number): boolean {
-  return successes === 0 && failures >= FEWEST_OUTCOMES;
-}
 
 function checksThat(run: Run, rows: Iterable<number>, holds: (tally: CheckTally) => boolean): string[] {
   return [...tallyChecks(run, rows, { withHygiene: true })].flatMap(([name, tally]) =>
@@ -38,65 +29,57 @@ function sortedNames(names: string[]): readonly string[] {
   return names.length === 0 ? NO_CHECKS : [...new Set(names)].sort(compareText);
 }
 
-function* rowsOf(run: Run, { tasks, sums }: TaskSums, outputOf: VerifierOutput): Generator<TaskRow> {
-  const { success, checks, taskText } = run.columns;
-  const gaps = new Gaps(run);
-  for (const [task, rows] of rowsByTask(run, tasks)) {
-    if (task === 0) continue;
-    const successes = countOf(rows, (row) => success.at(row) === true);
-    const failures = countOf(rows, (row) => success.at(row) === false);
-    const ungraded = gaps.countIn(rows);
-    const flaky = textsWithBothOutcomes(run, rows);
-    const fits: Record<TaskStatus, boolean> = {
-      broken: isBroken(ungraded, rows.length),
-      flaky: flaky.length > 0,
-      misranked: sums.inversions[task]! + sums.ties[task]! > 0,
-      never_solved: isNeverSolved(successes, failures),
-      always_solved: failures === 0 && successes >= FEWEST_OUTCOMES,
-      ok: true,
-    };
-    const cause = fits.broken ? gaps.causeIn(rows, outputOf) : fits.never_solved ? usualError(run, rows) : undefined;
-    const meanReward = ratio(sums.reward[task]!, sums.scored[task]!);
-    const neverPassed = checks.exists
-      ? checksThat(run, rows, ({ ran, passed }) => passed === 0 && ran >= FEWEST_REPORTS)
-      : [];
-    yield {
-      task: tasks.texts.at(task),
-      status: TASK_STATUSES.find((status) => fits[status])!,
-      rollouts: rows.length,
-      successes,
-      failures,
-      success_rate: ratio(successes, successes + failures),
-      mean_reward: meanReward === null ? null : run.origin + meanReward,
-      groups: sums.groups[task]!,
-      groups_with_signal: sums.withSignal[task]!,
-      inversions: sums.inversions[task]!,
-      ties: sums.ties[task]!,
-      ungraded,
-      flaky_texts: flaky.length,
-      checks_never_passed: sortedNames(neverPassed),
-      flaky_checks: sortedNames(
-        flaky.flatMap((same) => checksThat(run, same, ({ ran, passed }) => passed > 0 && passed < ran)),
-      ),
-      cause: cause?.name ?? null,
-      verifier_output: cause?.output,
-      prompt: taskText.at(rows[0]!) || undefined,
-    };
-  }
+function rowOf(tasks: Tasks, task: Task, outputOf: VerifierOutput): TaskRow {
+  const { run, gaps, names } = tasks;
+  const { checks, taskText, error } = run.columns;
+  const { number, status, rollouts, successes, failures } = task;
+  const rows = (): Int32Array => tasks.rowsOf(number);
+  const looksHard = error.exists && isNeverSolved(successes, failures);
+  const cause = status === "broken" ? gaps.causeIn(rows(), outputOf) : looksHard ? usualError(run, rows()) : undefined;
+  const meanReward = ratio(task.reward, task.scored);
+  const neverPassed = checks.exists
+    ? checksThat(run, rows(), ({ ran, passed }) => passed === 0 && ran >= FEWEST_REPORTS)
+    : [];
+  const flaky = checks.exists && task.flaky_texts > 0 ? textsWithBothOutcomes(run, rows()) : [];
+  return {
+    task: names.texts.at(number),
+    status,
+    rollouts,
+    successes,
+    failures,
+    success_rate: ratio(successes, successes + failures),
+    mean_reward: meanReward === null ? null : run.origin + meanReward,
+    groups: task.groups,
+    groups_with_signal: task.groups_with_signal,
+    inversions: task.inversions,
+    ties: task.ties,
+    ungraded: task.ungraded,
+    flaky_texts: task.flaky_texts,
+    checks_never_passed: sortedNames(neverPassed),
+    flaky_checks: sortedNames(
+      flaky.flatMap((same) => checksThat(run, same, ({ ran, passed }) => passed > 0 && passed < ran)),
+    ),
+    cause: cause?.name ?? null,
+    verifier_output: cause?.output,
+    prompt: taskText.at(task.row) || undefined,
+  };
 }
 
+type Ranked = Omit<Task, "number" | "row" | "reward" | "scored">;
+
+const successRate = ({ successes, failures }: Ranked): number => successes / (successes + failures || 1);
+
 /** Among tasks of one status, one without a signal teaches nothing, and wastes more with each rollout. */
-function worseFirst(a: TaskRow, b: TaskRow): number {
+function worseFirst(a: Ranked, b: Ranked): number {
+  if (a.status !== b.status) return TASK_STATUSES.indexOf(a.status) - TASK_STATUSES.indexOf(b.status);
   return (
-    TASK_STATUSES.indexOf(a.status) - TASK_STATUSES.indexOf(b.status) ||
     (a.status === "broken" ? b.ungraded / b.rollouts - a.ungraded / a.rollouts : 0) ||
     b.flaky_texts - a.flaky_texts ||
     b.inversions - a.inversions ||
     b.ties - a.ties ||
     Number(givesNoSignal(b)) - Number(givesNoSignal(a)) ||
     b.rollouts - a.rollouts ||
-    (a.success_rate ?? 0) - (b.success_rate ?? 0) ||
-    compareText(a.task, b.task)
+    successRate(a) - successRate(b)
   );
 }
 
@@ -119,9 +102,14 @@ function conclusionOf({ input, counts, tasks }: Pick<TaskReport, "input" | "coun
 export function auditTasks(run: Run, outputOf: VerifierOutput): TaskReport {
   const { columns, spec, rollouts } = run;
   const namedBy = columns.task.exists ? "task" : "group";
-  const sums = new TaskSums(run, columns[namedBy]);
-  for (const group of run.groups()) sums.add(group);
-  const tasks = [...rowsOf(run, sums, outputOf)].sort(worseFirst);
+  const tallier = taskTallier(run, columns[namedBy], run.groupCount);
+  for (const block of blocksOf(run)) tallier.addParts(block);
+  const all = new Tasks(run, columns[namedBy], [tallier.tallies]);
+  const tasks: TaskRow[] = [];
+  all.forEach((task) => {
+    tasks.push(rowOf(all, task, outputOf));
+  });
+  tasks.sort((a, b) => worseFirst(a, b) || compareText(a.task, b.task));
   const counts = noCounts();
   for (const { status } of tasks) counts[status]++;
   const figures = {
@@ -139,21 +127,26 @@ export function auditTasks(run: Run, outputOf: VerifierOutput): TaskReport {
   return { schema_version: 1, conclusion: conclusionOf(figures), ...figures };
 }
 
-/** For the report of `score`: the counts and the worst rows, without log text. It keeps few rows at a time. */
-export function summariseTasks(run: Run, sums: TaskSums): TaskSummary {
+/** For the report of `score`: the counts, and rows without log text for the worst tasks. It keeps few at a time. */
+export function summariseTasks(tasks: Tasks): TaskSummary {
+  const { texts } = tasks.names;
+  const inOrder = (a: Task, b: Task): number => worseFirst(a, b) || compareText(texts.at(a.number), texts.at(b.number));
   const counts = noCounts();
-  let worst: TaskRow[] = [];
-  let last: TaskRow | undefined;
+  let worst: Task[] = [];
+  let last: Task | undefined;
   let total = 0;
-  for (const row of rowsOf(run, sums, () => undefined)) {
+  tasks.forEach((task) => {
     total++;
-    counts[row.status]++;
-    if (row.status === "ok" || (last && worseFirst(row, last) > 0)) continue;
-    if (worst.push(row) < 2 * MOST_IN_SUMMARY) continue;
-    worst = worst.sort(worseFirst).slice(0, MOST_IN_SUMMARY);
+    counts[task.status]++;
+    if (task.status === "ok" || (last && inOrder(task, last) > 0)) return;
+    if (worst.push(task) < 2 * MOST_IN_SUMMARY) return;
+    worst = worst.sort(inOrder).slice(0, MOST_IN_SUMMARY);
     last = worst.at(-1);
-  }
-  const rows = worst.sort(worseFirst).slice(0, MOST_IN_SUMMARY);
+  });
+  const rows = worst
+    .sort(inOrder)
+    .slice(0, MOST_IN_SUMMARY)
+    .map((task) => rowOf(tasks, task, () => undefined));
   return {
     total,
     counts,

@@ -1,6 +1,6 @@
 import { groupedBy } from "../../rollout/collections.js";
 import { compareText } from "../../rollout/values.js";
-import type { Run } from "../../run/run.js";
+import { oncePerRun, type Run } from "../../run/run.js";
 import { countOf } from "./task-index.js";
 
 /** The last line that a rollout's verifier printed, where the log keeps that. */
@@ -12,6 +12,16 @@ export interface Cause {
   readonly output: string | undefined;
 }
 
+const countGraded = oncePerRun((run) => {
+  const { rollouts, columns } = run;
+  let outcomes = 0;
+  let reports = 0;
+  for (let at = 0; at < rollouts.length; at++) outcomes += Number(run.loggedOutcome(rollouts[at]!) !== null);
+  if (columns.report.exists)
+    for (let at = 0; at < rollouts.length; at++) reports += Number(run.hasReport(rollouts[at]!));
+  return { outcomes, reports };
+});
+
 /** Finds the rollouts that lack the outcome, or the valid report, that most of the input's have. Labels play no part. */
 export class Gaps {
   /** False if no rollout lacks either. */
@@ -21,14 +31,11 @@ export class Gaps {
   private readonly expectsReport: boolean;
 
   constructor(run: Run) {
-    const { rollouts, columns } = run;
-    const mostButNotAll = (has: (row: number) => boolean): boolean => {
-      const count = countOf(rollouts, has);
-      return 2 * count > rollouts.length && count < rollouts.length;
-    };
+    const { outcomes, reports } = countGraded(run);
+    const isMostButNotAll = (count: number): boolean => 2 * count > run.rollouts.length && count < run.rollouts.length;
     this.run = run;
-    this.expectsOutcome = mostButNotAll((row) => run.loggedOutcome(row) !== null);
-    this.expectsReport = columns.report.exists && mostButNotAll((row) => run.hasReport(row));
+    this.expectsOutcome = isMostButNotAll(outcomes);
+    this.expectsReport = isMostButNotAll(reports);
     this.exist = this.expectsOutcome || this.expectsReport;
   }
 

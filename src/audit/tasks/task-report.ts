@@ -35,6 +35,9 @@ export interface TaskReport {
   /** The result in a sentence. */
   readonly conclusion: string;
   readonly spec: { readonly name: string; readonly hash: string };
+  /** The logs, as they were given, and any `--where`. */
+  readonly inputs?: readonly string[] | undefined;
+  readonly where?: string | undefined;
   readonly input: {
     readonly rollouts: number;
     /** These are in no row. */
@@ -55,11 +58,11 @@ export interface TaskSummary {
   readonly total: number;
   readonly counts: Record<TaskStatus, number>;
   /** Up to 100 that are not `ok`, the worst first. */
-  readonly worst: Omit<TaskRow, "checks_never_passed" | "flaky_checks" | "verifier_output" | "prompt">[];
+  readonly worst: Omit<TaskRow, "checks_never_passed" | "flaky_checks" | "prompt">[];
 }
 
 /** It has groups, and in none do the rewards differ. */
-export function givesNoSignal({ groups, groups_with_signal }: TaskSummary["worst"][number]): boolean {
+export function givesNoSignal({ groups, groups_with_signal }: Pick<TaskRow, "groups" | "groups_with_signal">): boolean {
   return groups > 0 && groups_with_signal === 0;
 }
 

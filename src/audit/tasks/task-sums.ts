@@ -1,43 +1,125 @@
-import { Group } from "../../run/group.js";
+import type { Sum } from "../../run/block.js";
+import { inversions, ties } from "../../run/pairs.js";
 import type { Run } from "../../run/run.js";
 import type { Labels } from "../../store/readers.js";
-import { partsOf, sharedNumber } from "../measure/breakdown.js";
-import type { Aggregate } from "../measure/measure.js";
+import { labelDimension } from "../measure/dimension.js";
+import { forEachKey, Tallier, type Tallies } from "../measure/tallies.js";
+import { failures, groups, groupsWithSignal, having, rewards, rollouts, scored, successes } from "../metrics/sums.js";
+import { Gaps, isBroken } from "./broken.js";
+import { textsWithBothOutcomes } from "./flaky.js";
+import { indexByTask } from "./task-index.js";
+import type { TaskRow, TaskStatus } from "./task-report.js";
 
-/** What the groups of each task add up to. A group that spans tasks counts as one group of each, as in a breakdown. */
-export class TaskSums implements Aggregate {
-  readonly tasks: Labels;
-  /** By each task's number. */
-  readonly sums: Record<"scored" | "reward" | "groups" | "withSignal" | "inversions" | "ties", Float64Array>;
-  private readonly spare: Group;
+export const FEWEST_OUTCOMES = 3;
 
-  constructor(run: Run, tasks: Labels) {
-    const zeros = (): Float64Array => new Float64Array(tasks.texts.count);
-    this.tasks = tasks;
-    this.spare = new Group(run);
-    this.sums = {
-      scored: zeros(),
-      reward: zeros(),
-      groups: zeros(),
-      withSignal: zeros(),
-      inversions: zeros(),
-      ties: zeros(),
-    };
+type Counted =
+  | "rollouts"
+  | "successes"
+  | "failures"
+  | "groups"
+  | "groups_with_signal"
+  | "inversions"
+  | "ties"
+  | "ungraded"
+  | "flaky_texts";
+
+/** What the groups of one task add up to. A group that spans tasks counts as one group of each, as in a breakdown. */
+export interface Task extends Pick<TaskRow, Counted | "status"> {
+  /** Of its name. */
+  readonly number: number;
+  /** Its first. */
+  readonly row: number;
+  readonly scored: number;
+  /** Less the run's `origin` for each scored rollout. */
+  readonly reward: number;
+}
+
+const ungraded: Sum = ({ run, all: { rows, groupOf } }, into) => {
+  const gaps = new Gaps(run);
+  if (gaps.exist) for (let at = 0; at < rows.length; at++) if (gaps.at(rows[at]!) !== undefined) into[groupOf[at]!]!++;
+};
+
+/** A task's outcomes count whether or not the spec could score them. */
+function ofAll(outcome: boolean, ofScored: Sum): Sum {
+  const counted = having(({ success }) => success, outcome);
+  return (block, into) => (block.run.columns.unscored.exists ? counted : ofScored)(block, into);
+}
+
+const SUMS = [
+  rollouts,
+  ofAll(true, successes),
+  ofAll(false, failures),
+  groups,
+  groupsWithSignal,
+  inversions,
+  ties,
+  ungraded,
+  scored,
+  rewards,
+];
+
+export function taskTallier(run: Run, names: Labels, groupCount: number): Tallier {
+  return new Tallier(SUMS, labelDimension(run, names), groupCount);
+}
+
+export function isNeverSolved(passed: number, failed: number): boolean {
+  return passed === 0 && failed >= FEWEST_OUTCOMES;
+}
+
+function statusOf(task: Pick<Task, Counted>): TaskStatus {
+  if (isBroken(task.ungraded, task.rollouts)) return "broken";
+  if (task.flaky_texts > 0) return "flaky";
+  if (task.inversions + task.ties > 0) return "misranked";
+  if (isNeverSolved(task.successes, task.failures)) return "never_solved";
+  return task.failures === 0 && task.successes >= FEWEST_OUTCOMES ? "always_solved" : "ok";
+}
+
+/** The tasks of a run, over all its runs and steps. */
+export class Tasks {
+  readonly run: Run;
+  readonly names: Labels;
+  readonly gaps: Gaps;
+  private readonly parts: readonly Tallies[];
+  private index: ((task: number) => Int32Array) | undefined;
+
+  constructor(run: Run, names: Labels, parts: readonly Tallies[]) {
+    this.run = run;
+    this.names = names;
+    this.gaps = new Gaps(run);
+    this.parts = parts;
   }
 
-  add(group: Group): void {
-    if (sharedNumber(group, this.tasks) >= 0) this.addPart(group);
-    else for (const part of partsOf(group, this.tasks, this.spare)) this.addPart(part);
+  /** The first call sorts all rollouts by task. */
+  rowsOf(task: number): Int32Array {
+    this.index ??= indexByTask(this.run, this.names);
+    return this.index(task);
   }
 
-  private addPart(group: Group): void {
-    const { sums } = this;
-    const task = this.tasks.numberAt(group.first);
-    sums.scored[task]! += group.scored.length;
-    sums.reward[task]! += group.rewardSum;
-    sums.groups[task]! += Number(group.hasRivals);
-    sums.withSignal[task]! += Number(!group.isFlat);
-    sums.inversions[task]! += group.inversions;
-    sums.ties[task]! += group.ties;
+  /** It can be called only once. */
+  forEach(visit: (task: Task) => void): void {
+    const { run } = this;
+    forEachKey(this.parts, SUMS, this.names.texts.count, ({ keys, rows, totals }, slot) => {
+      const number = keys[slot]!;
+      if (number === 0) return;
+      const count = (position: number): number => totals[position]![slot]!;
+      const task = {
+        number,
+        row: rows[slot]!,
+        rollouts: count(0) | 0,
+        successes: count(1) | 0,
+        failures: count(2) | 0,
+        groups: count(3) | 0,
+        groups_with_signal: count(4) | 0,
+        inversions: count(5),
+        ties: count(6),
+        ungraded: count(7) | 0,
+        scored: count(8) | 0,
+        reward: count(9),
+        flaky_texts: run.columns.textHash.exists ? textsWithBothOutcomes(run, this.rowsOf(number)).length : 0,
+        status: "ok" as TaskStatus,
+      };
+      task.status = statusOf(task);
+      visit(task);
+    });
   }
 }

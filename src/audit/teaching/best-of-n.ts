@@ -1,6 +1,7 @@
+import { sumOf } from "../../rollout/collections.js";
 import { TOLERANCE } from "../../rollout/values.js";
-import type { Group } from "../../run/group.js";
-import type { Aggregate } from "../measure/measure.js";
+import type { Block } from "../../run/block.js";
+import { contestedRewards } from "../../run/pairs.js";
 
 export interface BestOfN {
   readonly n: number;
@@ -12,12 +13,13 @@ export interface BestOfN {
 
 /** All groups with one number of known outcomes. Ranks count from the worst paid. */
 interface OfOneSize {
-  groups: number;
-  /** By rank: how many of the groups have a success there. Ties share. */
-  readonly successes: Float64Array;
-  /** The same, had the reward put every success above every failure. */
-  readonly ideal: Float64Array;
+  /** The groups, by their number of failures. */
+  readonly groups: Float64Array;
+  /** By rank: the successes there, less those that a reward with every success on top would put there. Ties share. */
+  readonly displaced: Float64Array;
 }
+
+export type RankCounts = Map<number, OfOneSize>;
 
 const ALL_SIZES_UP_TO = 16;
 
@@ -29,49 +31,69 @@ function expectedAtTop(byRank: Float64Array, n: number): number {
   return sum;
 }
 
-function addRanked({ successes, failures }: Group, byRank: Float64Array): void {
-  const [ofSuccesses, ofFailures] = [successes.sortedRewards(), failures.sortedRewards()];
-  for (let [success, failure] = [0, 0]; success + failure < byRank.length; ) {
-    const [first, successesBelow] = [success + failure, success];
-    const top = Math.min(ofSuccesses[success] ?? Infinity, ofFailures[failure] ?? Infinity) + TOLERANCE;
-    while (success < ofSuccesses.length && ofSuccesses[success]! <= top) success++;
-    while (failure < ofFailures.length && ofFailures[failure]! <= top) failure++;
-    for (let rank = first; rank < success + failure; rank++)
-      byRank[rank]! += (success - successesBelow) / (success + failure - first);
+function ofSize(counts: RankCounts, size: number): OfOneSize {
+  return (
+    counts.get(size) ??
+    counts.set(size, { groups: new Float64Array(size + 1), displaced: new Float64Array(size) }).get(size)!
+  );
+}
+
+/** `sorted` has the group's failures from `start`, and its successes from `middle`. */
+function addDisplaced(sorted: Float64Array, start: number, middle: number, displaced: Float64Array): void {
+  const end = start + displaced.length;
+  for (let failure = start, success = middle, rank = 0; rank < displaced.length; ) {
+    const below = success;
+    const top =
+      Math.min(failure < middle ? sorted[failure]! : Infinity, success < end ? sorted[success]! : Infinity) + TOLERANCE;
+    while (success < end && sorted[success]! <= top) success++;
+    while (failure < middle && sorted[failure]! <= top) failure++;
+    const next = failure - start + success - middle;
+    const share = (success - below) / (next - rank);
+    for (; rank < next; rank++) displaced[rank]! += share - Number(rank >= middle - start);
+  }
+}
+
+export function countRanks(block: Block, counts: RankCounts): void {
+  const { successes, failures, margin, scored } = block;
+  const sorted = block.once(contestedRewards);
+  let own: OfOneSize | undefined;
+  for (let group = 0; group < block.groupCount; group++) {
+    const size = successes[group]! + failures[group]!;
+    if (size < 2) continue;
+    if (own?.displaced.length !== size) own = ofSize(counts, size);
+    own.groups[failures[group]!]!++;
+    const start = scored.starts[group]!;
+    if (margin[group]! <= 0) addDisplaced(sorted, start, start + failures[group]!, own.displaced);
   }
 }
 
 /** What rejection sampling by this reward would keep. Exact: nothing is sampled. */
-export class BestOfNCurve implements Aggregate {
-  private readonly bySize = new Map<number, OfOneSize>();
-
-  add(group: Group): void {
-    const size = group.successes.length + group.failures.length;
-    if (size < 2) return;
-    let own = this.bySize.get(size);
-    if (!own) {
-      own = { groups: 0, successes: new Float64Array(size), ideal: new Float64Array(size) };
-      this.bySize.set(size, own);
-    }
-    own.groups++;
-    for (let rank = group.failures.length; rank < size; rank++) {
-      own.ideal[rank]!++;
-      if (group.margin > 0) own.successes[rank]!++;
-    }
-    if (group.margin <= 0) addRanked(group, own.successes);
+export function bestOfN(parts: readonly RankCounts[]): BestOfN[] {
+  const counts: RankCounts = new Map();
+  for (const [size, part] of parts.flatMap((own) => [...own]))
+    for (const key of ["groups", "displaced"] as const)
+      for (const [at, count] of part[key].entries()) ofSize(counts, size)[key][at]! += count;
+  const sizes = [...counts]
+    .sort(([a], [b]) => a - b)
+    .map(([size, { groups, displaced }]) => {
+      // A perfect reward puts a success at each rank from the number of failures up.
+      let below = 0;
+      const oracle = displaced.map((_, rank) => (below += groups[rank]!));
+      return {
+        size,
+        groups: below + groups[size]!,
+        oracle,
+        picked: oracle.map((count, rank) => Math.max(0, count + displaced[rank]!)),
+      };
+    });
+  const commonest = sizes.toSorted((a, b) => b.groups - a.groups)[0]?.size ?? 0;
+  const used = sizes.filter(({ size }) => size >= commonest);
+  const groups = sumOf(used, (own) => own.groups);
+  const curve: BestOfN[] = [];
+  for (let n = 1; n <= commonest; n = n < ALL_SIZES_UP_TO ? n + 1 : 2 * n) {
+    const mean = (key: "picked" | "oracle"): number =>
+      Math.min(1, sumOf(used, (own) => expectedAtTop(own[key], n)) / groups);
+    curve.push({ n, picked: mean("picked"), oracle: mean("oracle") });
   }
-
-  result(): BestOfN[] {
-    const sizes = [...this.bySize].sort(([a], [b]) => a - b);
-    const [commonest = 0] = sizes.toSorted(([, a], [, b]) => b.groups - a.groups)[0] ?? [];
-    const used = sizes.filter(([size]) => size >= commonest).map(([, own]) => own);
-    const groups = used.reduce((sum, own) => sum + own.groups, 0);
-    const curve: BestOfN[] = [];
-    for (let n = 1; n <= commonest; n = n < ALL_SIZES_UP_TO ? n + 1 : 2 * n) {
-      const mean = (key: "successes" | "ideal"): number =>
-        Math.min(1, used.reduce((sum, own) => sum + expectedAtTop(own[key], n), 0) / groups);
-      curve.push({ n, picked: mean("successes"), oracle: mean("ideal") });
-    }
-    return curve;
-  }
+  return curve;
 }

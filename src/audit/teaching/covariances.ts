@@ -24,13 +24,18 @@ export class Covariance {
 
   /** Returns true for the first rollout of a group. */
   add(feature: number, advantage: number, success: boolean | null): boolean {
+    return this.addOfKind(feature, advantage, success === null ? 0 : success ? 1 : 2);
+  }
+
+  /** `kind` is 0 for an unknown outcome, 1 for a success and 2 for a failure. */
+  addOfKind(feature: number, advantage: number, kind: number): boolean {
     if (this.count === 0) {
       this.firstFeature = feature;
       this.firstAdvantage = advantage;
     }
     const f = feature - this.firstFeature;
     const a = advantage - this.firstAdvantage;
-    const at = success === null ? 0 : success ? 3 : 6;
+    const at = 3 * kind;
     this.byKind[at]!++;
     this.byKind[at + 1]! += f;
     this.byKind[at + 2]! += a;
@@ -59,6 +64,16 @@ export class Covariance {
     this.ofFeature += this.featureSquares - (f * f) / count;
     this.ofAdvantage += this.advantageSquares - (a * a) / count;
     this.count = this.products = this.featureSquares = this.advantageSquares = 0;
+  }
+
+  /** Takes in other groups, which may have come from another thread as plain data. */
+  absorb(other: Covariance): void {
+    this.groups += other.groups;
+    this.rollouts += other.rollouts;
+    this.withAdvantage += other.withAdvantage;
+    this.beyondOutcome += other.beyondOutcome;
+    this.ofFeature += other.ofFeature;
+    this.ofAdvantage += other.ofAdvantage;
   }
 
   get varies(): boolean {

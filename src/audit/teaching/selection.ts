@@ -1,41 +1,87 @@
-import type { Group } from "../../run/group.js";
-import type { NamedValues } from "../../run/named-values.js";
-import type { Run } from "../../run/run.js";
+import type { Block } from "../../run/block.js";
+import { NamedValues } from "../../run/named-values.js";
+import { oncePerRun, type Run } from "../../run/run.js";
 import { isLoggedTotal } from "../../run/terms.js";
-import type { Aggregate } from "../measure/measure.js";
+import type { Choices, Counts, Numbers } from "../../store/readers.js";
 import { Covariance } from "./covariances.js";
 
 /** What one step of training pushes toward. */
 export interface Selected {
   readonly name: string;
-  readonly kind: "outcome" | "term" | "metric" | "field";
+  readonly kind: "outcome" | "term" | "metric" | "defined" | "field";
   /** With the advantage, within groups. */
   readonly correlation: number | null;
   /** The part of that which is not explained by the outcome. */
   readonly beyond_outcome: number | null;
 }
 
-/** NaN where the rollout lacks it. */
-type Feature = (row: number) => number;
+/** Fills in a feature of some rows: NaN where the rollout lacks it. */
+type Field = (rows: Int32Array, into: Float64Array) => void;
 
-function bit(value: boolean | null | undefined): number {
-  return typeof value === "boolean" ? Number(value) : Number.NaN;
+function numbers(column: Numbers): Field {
+  return (rows, into) => {
+    for (let at = 0; at < rows.length; at++) into[at] = column.at(rows[at]!);
+  };
 }
 
-function fieldsOf(run: Run): [name: string, of: Feature][] {
+function bits(column: Choices<boolean | null | undefined>, ifSilent = Number.NaN): Field {
+  return (rows, into) => {
+    for (let at = 0; at < rows.length; at++) {
+      const value = column.at(rows[at]!);
+      into[at] = typeof value === "boolean" ? Number(value) : ifSilent;
+    }
+  };
+}
+
+function ofReports(run: Run, column: Counts): Field {
+  return (rows, into) => {
+    for (let at = 0; at < rows.length; at++) into[at] = run.hasReport(rows[at]!) ? column.at(rows[at]!) : Number.NaN;
+  };
+}
+
+function fieldsOf(run: Run): { name: string; fill: Field }[] {
   const { success, tokens, chars, truncated, toolCalls, passed } = run.columns;
   // Some logs write `truncated` only where it is true.
-  const ifSilent = run.rollouts.some((row) => truncated.exists && truncated.at(row) === false) ? undefined : false;
-  const all: [string, { exists: boolean }, Feature][] = [
-    ["success", success, (row) => bit(success.at(row))],
-    ["tokens", tokens, (row) => tokens.at(row)],
-    ["chars", chars, (row) => chars.at(row)],
-    ["truncated", truncated, (row) => bit(truncated.at(row) ?? ifSilent)],
-    ["tool_calls", toolCalls, (row) => toolCalls.at(row)],
-    ["passed_checks", passed, (row) => (run.hasReport(row) ? passed.at(row) : Number.NaN)],
+  const saysNo = truncated.exists && run.rollouts.some((row) => truncated.at(row) === false);
+  const all: [string, { exists: boolean }, Field][] = [
+    ["success", success, bits(success)],
+    ["tokens", tokens, numbers(tokens)],
+    ["chars", chars, numbers(chars)],
+    ["truncated", truncated, bits(truncated, saysNo ? Number.NaN : 0)],
+    ["tool_calls", toolCalls, numbers(toolCalls)],
+    ["passed_checks", passed, ofReports(run, passed)],
   ];
-  return all.filter(([, { exists }]) => exists).map(([name, , of]) => [name, of]);
+  return all.filter(([, { exists }]) => exists).map(([name, , fill]) => ({ name, fill }));
 }
+
+/** What each term paid or, at weight 0, its value. */
+function watchedTerms({ paid, terms, columns: { payments } }: Run): NamedValues {
+  if (terms.every(({ weight }) => weight !== 0)) return paid;
+  const at = (item: number): number =>
+    terms[paid.nameAt(item)]!.weight === 0 ? payments.items.value.at(item) : paid.valueAt(item);
+  return new NamedValues(payments, { at }, paid.names);
+}
+
+/** Every feature has a position: first the fields, then each list's names from its `first` on. */
+const featuresOf = oncePerRun((run) => {
+  const { paid, parts, terms } = run;
+  const fields = fieldsOf(run);
+  const sources: [Selected["kind"], NamedValues | undefined][] = [
+    ["term", terms.every(isLoggedTotal) ? undefined : watchedTerms(run)],
+    parts === paid ? ["metric", run.loggedTerms] : ["term", parts],
+    ["metric", run.loggedMetrics],
+    ["defined", run.defined],
+  ];
+  const all = fields.map(
+    ({ name }): Pick<Selected, "name" | "kind"> => ({ name, kind: name === "success" ? "outcome" : "field" }),
+  );
+  const lists = sources.flatMap(([kind, values]) => {
+    const first = all.length;
+    for (const name of values?.names ?? []) all.push({ name, kind });
+    return values && all.length > first ? { values, first } : [];
+  });
+  return { fields, lists, all };
+});
 
 /** The spec pays what the log says, unchanged, so the trainer's own advantages speak for it. */
 function paysAsLogged({ spec }: Run): boolean {
@@ -53,85 +99,104 @@ function paysAsLogged({ spec }: Run): boolean {
   );
 }
 
-/** Correlates every feature of the rollouts with their advantage. */
-export class SelectionPressure implements Aggregate {
-  private readonly run: Run;
-  private readonly fields: { name: string; of: Feature; sums: Covariance }[];
-  private readonly named: {
-    kind: "term" | "metric";
-    values: NamedValues;
-    valueAt(item: number): number;
-    sums: Covariance[];
-  }[];
-  private readonly takesLogged: boolean;
-  private readonly open: Covariance[] = [];
+/** The trainer's own, in the groups that log one. */
+function advantagesIn({ run, scored, groupCount, scratch }: Block): Float64Array {
+  const { loggedAdvantage } = run.columns;
+  if (!loggedAdvantage.exists || !paysAsLogged(run)) return scored.advantage;
+  const { rows, groupOf, advantage } = scored;
+  const [chosen, isLogged] = [scratch.floats(rows.length), scratch.integers(groupCount)];
+  for (let at = 0; at < rows.length; at++)
+    if (Number.isFinite(loggedAdvantage.at(rows[at]!))) isLogged[groupOf[at]!] = 1;
+  for (let at = 0; at < rows.length; at++)
+    chosen[at] = isLogged[groupOf[at]!] ? loggedAdvantage.at(rows[at]!) : advantage[at]!;
+  return chosen;
+}
 
-  constructor(run: Run) {
-    const { paid, parts, terms, loggedMetrics, columns } = run;
-    const named = (
-      kind: "term" | "metric",
-      values: NamedValues,
-      valueAt = (item: number): number => values.valueAt(item),
-    ): SelectionPressure["named"] =>
-      values.names.length === 0 ? [] : [{ kind, values, valueAt, sums: values.names.map(() => new Covariance()) }];
-    // A term of weight 0 is watched by its value.
-    const paidAt = (item: number): number =>
-      terms[paid.nameAt(item)]!.weight === 0 ? columns.payments.items.value.at(item) : paid.valueAt(item);
-    this.run = run;
-    this.fields = fieldsOf(run).map(([name, of]) => ({ name, of, sums: new Covariance() }));
-    this.named = [
-      ...(terms.every(isLoggedTotal) ? [] : named("term", paid, paidAt)),
-      ...(parts === paid ? named("metric", run.loggedTerms) : named("term", parts)),
-      ...named("metric", loggedMetrics),
-    ];
-    this.takesLogged = columns.loggedAdvantage.exists && paysAsLogged(run);
+/** By the position of each feature that was met. */
+export type Covariances = (Covariance | undefined)[];
+
+/** Correlates every feature of the block's rollouts with their advantage. */
+export function correlate(block: Block, sums: Covariances): void {
+  const { fields, lists } = featuresOf(block.run);
+  const advantages = advantagesIn(block);
+  const values = block.scratch.floats(advantages.length);
+  for (const [position, { fill }] of fields.entries()) {
+    fill(block.scored.rows, values);
+    sums[position] ??= new Covariance();
+    correlateField(block, values, advantages, sums[position]);
   }
+  for (const list of lists) correlateList(block, list.values, advantages, sums, list.first);
+}
 
-  add(group: Group): void {
-    const { scored } = group;
-    const { success, loggedAdvantage } = this.run.columns;
-    const { open } = this;
-    const isLogged = this.takesLogged && scored.sum((_, row) => Number(Number.isFinite(loggedAdvantage.at(row)))) > 0;
-    for (let at = 0; at < scored.length; at++) {
-      const row = scored.rows[at]!;
-      const advantage = isLogged ? loggedAdvantage.at(row) : group.advantageOf(scored.rewards[at]!);
-      if (!Number.isFinite(advantage)) continue;
-      const outcome = success.at(row);
-      for (const { of, sums } of this.fields) {
-        const value = of(row);
-        if (Number.isFinite(value) && sums.add(value, advantage, outcome)) open.push(sums);
-      }
-      for (const { values, valueAt, sums } of this.named) {
-        for (let item = values.start(row), end = values.end(row); item < end; item++) {
-          const own = sums[values.nameAt(item)]!;
-          if (own.add(valueAt(item), advantage, outcome)) open.push(own);
-        }
+function correlateField(
+  { scored, groupCount }: Block,
+  values: Float64Array,
+  advantages: Float64Array,
+  sums: Covariance,
+): void {
+  const { starts, isSuccess, isFailure } = scored;
+  for (let group = 0; group < groupCount; group++) {
+    let isOpen = false;
+    for (let at = starts[group]!; at < starts[group + 1]!; at++) {
+      if (!Number.isFinite(values[at]! + advantages[at]!)) continue;
+      sums.addOfKind(values[at]!, advantages[at]!, isSuccess[at]! + 2 * isFailure[at]!);
+      isOpen = true;
+    }
+    if (isOpen) sums.closeGroup();
+  }
+}
+
+function correlateList(
+  { scored, groupCount }: Block,
+  values: NamedValues,
+  advantages: Float64Array,
+  sums: Covariances,
+  first: number,
+): void {
+  const { rows, starts, isSuccess, isFailure } = scored;
+  const open: Covariance[] = [];
+  for (let group = 0; group < groupCount; group++) {
+    for (let at = starts[group]!; at < starts[group + 1]!; at++) {
+      if (!Number.isFinite(advantages[at])) continue;
+      for (let item = values.start(rows[at]!), end = values.end(rows[at]!); item < end; item++) {
+        const position = first + values.nameAt(item);
+        sums[position] ??= new Covariance();
+        if (sums[position].addOfKind(values.valueAt(item), advantages[at]!, isSuccess[at]! + 2 * isFailure[at]!))
+          open.push(sums[position]);
       }
     }
     while (open.length > 0) open.pop()!.closeGroup();
   }
+}
+
+/** How every feature of the rollouts goes with their advantage. */
+export class SelectionPressure {
+  private readonly run: Run;
+  private readonly features: (Pick<Selected, "name" | "kind"> & { sums: Covariance })[];
+
+  constructor(run: Run, parts: readonly Covariances[]) {
+    this.run = run;
+    this.features = featuresOf(run).all.map((feature, position) => {
+      const sums = new Covariance();
+      for (const { [position]: own } of parts) if (own) sums.absorb(own);
+      return { ...feature, sums };
+    });
+  }
 
   /** For one of the fields, such as `tokens`. */
   of(field: string): Covariance | undefined {
-    return this.fields.find(({ name }) => name === field)?.sums;
+    return this.features.find(({ name, kind }) => name === field && (kind === "field" || kind === "outcome"))?.sums;
   }
 
-  /** Of features that share a name, the first. */
+  /** Of features that share a name, the first; but a definition stands for a logged metric. */
   result(): Selected[] {
     const totals = new Set(this.run.terms.filter(isLoggedTotal).map(({ name }) => name));
-    const all = [
-      ...this.fields.map(({ name, sums }) => ({
-        name,
-        kind: name === "success" ? ("outcome" as const) : ("field" as const),
-        sums,
-      })),
-      ...this.named.flatMap(({ kind, values, sums }) =>
-        values.names.map((name, position) => ({ name, kind, sums: sums[position]! })),
-      ),
-    ];
+    const defined = new Set(this.run.defined.names);
     const found = new Map<string, Selected>();
-    for (const { name, kind, sums } of all)
-      if (sums.varies && !found.has(name) && !totals.has(name)) found.set(name, { name, kind, ...sums.correlations() });
+    for (const { name, kind, sums } of this.features) {
+      const isHidden = found.has(name) || totals.has(name) || (kind === "metric" && defined.has(name));
+      if (sums.varies && !isHidden) found.set(name, { name, kind, ...sums.correlations() });
+    }
     return [...found.values()];
   }
 }

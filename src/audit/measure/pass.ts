@@ -1,0 +1,90 @@
+// The pass over the groups. It is cut into stretches that any thread may take. Where they are cut depends only on the
+// run, and their results are added up in order, so the report is the same for any number of threads.
+import { blocksOf, endAfter } from "../../run/block.js";
+import { oncePerRun, type Run } from "../../run/run.js";
+import { FINDING_MEASURES } from "../findings/index.js";
+import { highScoringSuccesses } from "../metrics/pay.js";
+import { taskTallier } from "../tasks/task-sums.js";
+import { countRanks, type RankCounts } from "../teaching/best-of-n.js";
+import { type Credits, noteCredits } from "../teaching/credit.js";
+import { type Covariances, correlate } from "../teaching/selection.js";
+import { Counts, count } from "./census.js";
+import { type TermSums, TermTallier } from "./components.js";
+import { type Clusters, ClusterTallier } from "./intervals.js";
+import { Meter } from "./meter.js";
+import { dimensionFor } from "./summaries.js";
+import { buffersIn, Tallier, type Tallies } from "./tallies.js";
+import { addToSubtotals, noSubtotals, type Subtotals } from "./totals.js";
+
+const MOST_STRETCHES = 48;
+const SHORTEST_STRETCH = 2 ** 15;
+
+/** All that a report needs of some consecutive groups, as plain data. */
+export interface Measured {
+  readonly totals: Subtotals;
+  readonly clusters: Clusters;
+  /** In the order of `breakdownKeys`. */
+  readonly breakdowns: readonly Tallies[];
+  readonly tasks: Tallies;
+  readonly counts: Counts;
+  readonly terms: TermSums;
+  readonly covariances: Covariances;
+  readonly ranks: RankCounts;
+  readonly credits: Credits;
+}
+
+export const reportMeter = oncePerRun((run) => new Meter(run, [...FINDING_MEASURES, highScoringSuccesses]));
+
+/** A breakdown shows only metrics, so it spares the findings' sums. */
+export const breakdownMeter = oncePerRun((run) => new Meter(run));
+
+export function breakdownKeys({ columns: { family, step } }: Run, by: string | undefined): string[] {
+  return [...new Set([family.exists && "family", step.exists && "step", by])].flatMap((key) => key || []);
+}
+
+/** Each is the groups `from` up to `to`. */
+export function stretchesOf(run: Run): [from: number, to: number][] {
+  const length = Math.max(SHORTEST_STRETCH, Math.ceil(run.rollouts.length / MOST_STRETCHES));
+  const stretches: [number, number][] = [];
+  for (let from = 0; from < run.groupCount; from = stretches.at(-1)![1])
+    stretches.push([from, endAfter(run, from, run.groupCount, length)]);
+  return stretches;
+}
+
+export function measureStretch(run: Run, by: string | undefined, [from, to]: readonly [number, number]): Measured {
+  const meter = reportMeter(run);
+  const clusters = new ClusterTallier(meter, to - from);
+  const breakdowns = breakdownKeys(run, by).map(
+    (key) => new Tallier(breakdownMeter(run).sums, dimensionFor(run, key), to - from),
+  );
+  const tasks = taskTallier(run, run.columns.task, to - from);
+  const terms = new TermTallier(run);
+  const measured: Measured = {
+    totals: noSubtotals(meter),
+    clusters: clusters.clusters,
+    breakdowns: breakdowns.map(({ tallies }) => tallies),
+    tasks: tasks.tallies,
+    counts: new Counts(run),
+    terms: terms.totals,
+    covariances: [],
+    ranks: new Map(),
+    credits: { tasks: [], rates: [], credits: [] },
+  };
+  for (const block of blocksOf(run, from, to)) {
+    addToSubtotals(block, meter, measured.totals);
+    clusters.add(block);
+    for (const breakdown of breakdowns) breakdown.addParts(block);
+    if (run.columns.task.exists) tasks.addParts(block);
+    count(block, measured.counts);
+    terms.add(block);
+    correlate(block, measured.covariances);
+    countRanks(block, measured.ranks);
+    noteCredits(block, measured.credits);
+  }
+  return measured;
+}
+
+/** What can move to another thread without a copy. */
+export function buffersOfMeasured({ clusters, breakdowns, tasks }: Measured): ArrayBuffer[] {
+  return [clusters.open, ...breakdowns, tasks].flatMap(buffersIn);
+}

@@ -1,0 +1,117 @@
+import type { Block, Sum } from "../../run/block.js";
+import { type Dimension, sharedNumbers, splitBy } from "./dimension.js";
+
+/** The totals of some sums for each key that was met. It is plain data. Slot 0 takes the groups that are left out. */
+export interface Tallies {
+  slots: number;
+  /** By slot: its key, and the first row that had it. */
+  keys: Int32Array;
+  rows: Int32Array;
+  /** For each sum, its total by slot. */
+  totals: Float64Array[];
+}
+
+function withLength<Values extends Int32Array | Float64Array>(values: Values, length: number): Values {
+  const longer = new (values.constructor as new (length: number) => Values)(length);
+  longer.set(values);
+  return longer;
+}
+
+function addInto(totals: Float64Array, slots: Int32Array, values: Float64Array, keepsLeast = false): void {
+  if (!keepsLeast) for (let at = 0; at < slots.length; at++) totals[slots[at]!]! += values[at]!;
+  else
+    for (let at = 0; at < slots.length; at++) if (values[at]! < totals[slots[at]!]!) totals[slots[at]!] = values[at]!;
+}
+
+/** Adds up sums by a key of each group. */
+export class Tallier {
+  readonly tallies: Tallies;
+  private readonly sums: readonly Sum[];
+  private readonly dimension: Dimension;
+  private readonly slotOf: Int32Array;
+
+  /** It starts with room for a key in each of `groups`. Room that is never written costs no memory. */
+  constructor(sums: readonly Sum[], dimension: Dimension, groups: number) {
+    const room = 1 + Math.min(groups, dimension.count);
+    this.sums = sums;
+    this.dimension = dimension;
+    this.slotOf = new Int32Array(dimension.count);
+    this.tallies = {
+      slots: 1,
+      keys: new Int32Array(room),
+      rows: new Int32Array(room),
+      totals: sums.map(() => new Float64Array(room)),
+    };
+  }
+
+  /** A group whose rollouts differ in the dimension counts as one group for each of their values. */
+  addParts(block: Block): void {
+    const keys = sharedNumbers(block, this.dimension);
+    if (!keys.includes(-1)) this.add(block, keys);
+    else this.addParts(splitBy(block, this.dimension, keys));
+  }
+
+  /** A group of key -1 is left out. */
+  add(block: Block, keys: Int32Array): void {
+    const { tallies, slotOf, sums } = this;
+    const slots = block.scratch.integers(keys.length);
+    const firstNew = tallies.slots;
+    for (let group = 0; group < keys.length; group++) {
+      const key = keys[group]!;
+      if (key >= 0) slots[group] = slotOf[key] || this.open(key, block.firstRow(group));
+    }
+    for (const [position, sum] of sums.entries()) {
+      if (sum.keepsLeast) tallies.totals[position]!.fill(Infinity, firstNew, tallies.slots);
+      addInto(tallies.totals[position]!, slots, block.of(sum), sum.keepsLeast);
+    }
+  }
+
+  private open(key: number, row: number): number {
+    const { tallies } = this;
+    const slot = tallies.slots++;
+    if (slot === tallies.keys.length) {
+      tallies.keys = withLength(tallies.keys, 2 * slot);
+      tallies.rows = withLength(tallies.rows, 2 * slot);
+      tallies.totals = tallies.totals.map((totals) => withLength(totals, 2 * slot));
+    }
+    tallies.keys[slot] = key;
+    tallies.rows[slot] = row;
+    this.slotOf[key] = slot;
+    return slot;
+  }
+}
+
+/**
+ * Visits each key once, with its totals over all the parts. It uses the parts up: later totals are added to the first
+ * part that has the key, in their order, so that millions of keys need no copy.
+ */
+export function forEachKey(
+  parts: readonly Tallies[],
+  sums: readonly Sum[],
+  keyCount: number,
+  visit: (tallies: Tallies, slot: number) => void,
+): void {
+  const [partOf, slotOf] = [new Uint8Array(keyCount), new Int32Array(keyCount)];
+  for (const [part, { slots, keys, totals }] of parts.entries()) {
+    for (let slot = 1; slot < slots; slot++) {
+      const key = keys[slot]!;
+      if (slotOf[key] === 0) {
+        partOf[key] = part;
+        slotOf[key] = slot;
+        continue;
+      }
+      for (let position = 0; position < sums.length; position++) {
+        const first = parts[partOf[key]!]!.totals[position]!;
+        const [earlier, own] = [first[slotOf[key]!]!, totals[position]![slot]!];
+        first[slotOf[key]!] = sums[position]!.keepsLeast ? Math.min(earlier, own) : earlier + own;
+      }
+    }
+  }
+  for (const [part, tallies] of parts.entries())
+    for (let slot = 1; slot < tallies.slots; slot++) if (partOf[tallies.keys[slot]!] === part) visit(tallies, slot);
+}
+
+/** What moves to another thread with the tallies. */
+export function buffersIn({ keys, rows, totals }: Tallies): ArrayBuffer[] {
+  return [keys, rows, ...totals].map(({ buffer }) => buffer as ArrayBuffer);
+}

@@ -1,0 +1,226 @@
+import { TOLERANCE } from "../rollout/values.js";
+import { ESTIMATORS } from "./advantage.js";
+import type { Run } from "./run.js";
+import { Scratch } from "./scratch.js";
+
+/** Few enough for a block's arrays to stay in the processor's cache. */
+const BLOCK_ROLLOUTS = 4096;
+const ROUNDING = 1e-13;
+
+/** Adds to `into`, which starts as zeros, what each group of the block contributes to a total. */
+export interface Sum {
+  (block: Block, into: Float64Array): void;
+  /** The total is the least of these values, and not their sum. */
+  readonly keepsLeast?: boolean;
+}
+
+/** Rollouts in the order of their groups. Group `g` has the positions from `starts[g]` up to `starts[g + 1]`. */
+export interface Rollouts {
+  readonly rows: Int32Array;
+  readonly groupOf: Int32Array;
+  readonly starts: Int32Array;
+}
+
+export interface ScoredRollouts extends Rollouts {
+  readonly reward: Float64Array;
+  readonly advantage: Float64Array;
+  /** 1 or 0. Both are 0 where the outcome is unknown. */
+  readonly isSuccess: Int32Array;
+  readonly isFailure: Int32Array;
+}
+
+function scoredAmong(run: Run, all: Rollouts, scratch: Scratch): Rollouts {
+  if (!run.columns.unscored.exists) return all;
+  const [rows, groupOf] = [scratch.integers(all.rows.length), scratch.integers(all.rows.length)];
+  const starts = scratch.integers(all.starts.length);
+  let count = 0;
+  for (let at = 0; at < rows.length; at++) {
+    rows[count] = all.rows[at]!;
+    groupOf[count] = all.groupOf[at]!;
+    count += Number(run.isScored(all.rows[at]!));
+    starts[all.groupOf[at]! + 1] = count;
+  }
+  return { rows: rows.subarray(0, count), groupOf: groupOf.subarray(0, count), starts };
+}
+
+/** Some consecutive groups as columns: one value for each rollout, or for each group. */
+export class Block {
+  readonly run: Run;
+  readonly scratch: Scratch;
+  /** The run's index of its first group. */
+  readonly firstGroup: number;
+  readonly groupCount: number;
+  readonly all: Rollouts;
+  readonly scored: ScoredRollouts;
+  /** The rest are by group, and about its scored rollouts. */
+  readonly size: Int32Array;
+  readonly successes: Int32Array;
+  readonly failures: Int32Array;
+  /** Of the rewards less the run's `origin`. */
+  readonly rewardSum: Float64Array;
+  readonly mean: Float64Array;
+  /** Of the rewards less their mean. */
+  readonly squares: Float64Array;
+  readonly least: Float64Array;
+  readonly most: Float64Array;
+  /** The worst success's reward less the best failure's; infinite without a pair. */
+  readonly margin: Float64Array;
+  /** Turns reward − mean into the advantage. It is 0 for a flat group, and for no other. */
+  readonly scale: Float64Array;
+  private readonly known = new Map<unknown, unknown>();
+
+  /** Group `g` is `rows` from `bounds[g]` up to `bounds[g + 1]`. */
+  constructor(run: Run, rows: Int32Array, bounds: Int32Array, firstGroup: number, scratch: Scratch) {
+    const count = bounds.length - 1;
+    this.run = run;
+    this.scratch = scratch;
+    this.firstGroup = firstGroup;
+    this.groupCount = count;
+    this.all = numbered(rows, bounds, scratch);
+    const scored = scoredAmong(run, this.all, scratch);
+    const { length } = scored.rows;
+    this.scored = {
+      rows: scored.rows,
+      groupOf: scored.groupOf,
+      starts: scored.starts,
+      reward: scratch.floats(length),
+      advantage: scratch.floats(length),
+      isSuccess: scratch.integers(length),
+      isFailure: scratch.integers(length),
+    };
+    this.size = scratch.integers(count);
+    this.successes = scratch.integers(count);
+    this.failures = scratch.integers(count);
+    this.rewardSum = scratch.floats(count);
+    this.mean = scratch.floats(count);
+    this.squares = scratch.floats(count);
+    this.least = scratch.floats(count);
+    this.most = scratch.floats(count);
+    this.margin = scratch.floats(count);
+    this.scale = scratch.floats(count);
+    this.gather();
+    this.centre();
+  }
+
+  /** The sum's value for each group. Whatever else asks for the same sum shares the work. */
+  of(sum: Sum): Float64Array {
+    let values = this.known.get(sum) as Float64Array | undefined;
+    if (!values) {
+      values = this.scratch.floats(this.groupCount);
+      sum(this, values);
+      this.known.set(sum, values);
+    }
+    return values;
+  }
+
+  /** Works something out once for the block. */
+  once<Value>(make: (block: Block) => Value): Value {
+    if (!this.known.has(make)) this.known.set(make, make(this));
+    return this.known.get(make) as Value;
+  }
+
+  /** The row of a group's first rollout, which has the run and step of all. */
+  firstRow(group: number): number {
+    return this.all.rows[this.all.starts[group]!]!;
+  }
+
+  private gather(): void {
+    const { origin, columns } = this.run;
+    const { reward: rewards, success: outcomes } = columns;
+    const { rows, starts, reward, isSuccess, isFailure } = this.scored;
+    for (let group = 0; group < this.groupCount; group++) {
+      let successes = 0;
+      let failures = 0;
+      let sum = 0;
+      let least = Infinity;
+      let most = -Infinity;
+      let worstSuccess = Infinity;
+      let bestFailure = -Infinity;
+      for (let at = starts[group]!, end = starts[group + 1]!; at < end; at++) {
+        const own = rewards.at(rows[at]!);
+        const outcome = outcomes.at(rows[at]!);
+        reward[at] = own;
+        sum += own - origin;
+        if (own < least) least = own;
+        if (own > most) most = own;
+        if (outcome === true) {
+          isSuccess[at] = 1;
+          successes++;
+          if (own < worstSuccess) worstSuccess = own;
+        } else if (outcome === false) {
+          isFailure[at] = 1;
+          failures++;
+          if (own > bestFailure) bestFailure = own;
+        }
+      }
+      this.size[group] = starts[group + 1]! - starts[group]!;
+      this.successes[group] = successes;
+      this.failures[group] = failures;
+      this.rewardSum[group] = sum;
+      this.mean[group] = origin + sum / this.size[group]!;
+      this.least[group] = least;
+      this.most[group] = most;
+      this.margin[group] = Math.abs(worstSuccess - bestFailure) <= TOLERANCE ? 0 : worstSuccess - bestFailure;
+    }
+  }
+
+  private centre(): void {
+    const estimator: (size: number, deviation: number) => number = ESTIMATORS[this.run.settings.advantage];
+    const { starts, reward, advantage } = this.scored;
+    for (let group = 0; group < this.groupCount; group++) {
+      const from = starts[group]!;
+      const to = starts[group + 1]!;
+      const mean = this.mean[group]!;
+      let squares = 0;
+      for (let at = from; at < to; at++) squares += (reward[at]! - mean) * (reward[at]! - mean);
+      this.squares[group] = squares;
+      if (!(this.most[group]! - this.least[group]! > TOLERANCE)) continue;
+      const scale = estimator(to - from, Math.sqrt(squares / (to - from - 1)));
+      this.scale[group] = scale;
+      for (let at = from; at < to; at++) advantage[at] = advantageOf(reward[at]! - mean, scale);
+    }
+  }
+}
+
+/** From a reward's lead over its group's mean. */
+export function advantageOf(lead: number, scale: number): number {
+  return Math.abs(lead) <= ROUNDING || scale === 0 ? 0 : lead * scale;
+}
+
+function numbered(rows: Int32Array, bounds: Int32Array, scratch: Scratch): Rollouts {
+  const own = rows.subarray(bounds[0], bounds[bounds.length - 1]);
+  const groupOf = scratch.integers(own.length);
+  const starts = scratch.integers(bounds.length);
+  for (let group = 0, at = 0; group < bounds.length - 1; group++) {
+    const end = bounds[group + 1]! - bounds[0]!;
+    while (at < end) groupOf[at++] = group;
+    starts[group + 1] = end;
+  }
+  return { rows: own, groupOf, starts };
+}
+
+/** The run's groups `from` up to `to`, as one block. */
+export function blockOf(run: Run, from: number, to: number, scratch: Scratch): Block {
+  return new Block(run, run.rollouts, run.groupStarts.subarray(from, to + 1), from, scratch.clear());
+}
+
+/** The end of the fewest groups from `from` on that have so many rollouts; at most `to`. */
+export function endAfter({ groupStarts }: Run, from: number, to: number, rollouts: number): number {
+  let [low, high] = [from + 1, to];
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if (groupStarts[middle]! - groupStarts[from]! < rollouts) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
+/** Every group, lone rollouts too. A block's arrays are reused for the next, so keep none of them. */
+export function* blocksOf(run: Run, from = 0, to = run.groupCount): Generator<Block> {
+  const scratch = new Scratch();
+  for (let start = from; start < to; ) {
+    const end = endAfter(run, start, to, BLOCK_ROLLOUTS);
+    yield blockOf(run, start, end, scratch);
+    start = end;
+  }
+}
