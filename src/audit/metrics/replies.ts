@@ -8,7 +8,7 @@ import type { Metric } from "./metric.js";
 import { lowestByRun } from "./pay.js";
 import { byGroup, groupsWithSignal, having, times, withNumber } from "./sums.js";
 
-/** Shorter replies, such as a bare number, repeat by chance. */
+/** Shorter replies, and structured ones such as a tool call or a list of classes, repeat by chance. */
 const SHORTEST_DUPLICATE = 80;
 
 const hasText = ({ columns }: Run): boolean => columns.chars.exists;
@@ -67,8 +67,9 @@ function sameTexts({ run, scored, unscored }: Group): number[][] {
 }
 
 export function duplicatesIn(group: Group): number[] {
+  const { isProse, chars } = group.run.columns;
   return sameTexts(group).flatMap(([first, ...others]) =>
-    group.run.columns.chars.at(first!) >= SHORTEST_DUPLICATE ? others : [],
+    isProse.at(first!) && chars.at(first!) >= SHORTEST_DUPLICATE ? others : [],
   );
 }
 
@@ -131,7 +132,7 @@ export const REPLY_METRICS = {
   duplicate_responses: {
     label: "Repeated replies",
     unit: "count",
-    meaning: "rollouts that repeat a text of 80 characters or more from their group",
+    meaning: "rollouts that repeat prose of 80 characters or more from their group",
     needsGroups: true,
     ...total(duplicates, withText),
     needs: hasText,

@@ -40,31 +40,39 @@ export function pairsLeadingInBoth(leaders: readonly Point[], trailers: readonly
 
 export type Point = readonly [x: number, y: number];
 
-/** Over all pairs of `count` items, as for Kendall's τ, and never quadratic in many. */
+/** Over all pairs of the items `from` up to `to`, as for Kendall's τ, and never quadratic in many. */
+export function concordanceIn(xs: Float64Array, ys: Float64Array, from: number, to: number): Concordance {
+  if (to - from > FEW) return concordanceOfMany(xs.subarray(from, to), ys.subarray(from, to));
+  let differing = 0;
+  let agreeing = 0;
+  let opposed = 0;
+  for (let a = from + 1; a < to; a++) {
+    for (let b = from; b < a; b++) {
+      const lead = signOf(xs[a]! - xs[b]!);
+      const gain = lead * signOf(ys[a]! - ys[b]!);
+      differing += lead & 1;
+      agreeing += Number(gain > 0);
+      opposed += Number(gain < 0);
+    }
+  }
+  return { differing, agreeing, opposed };
+}
+
+const signOf = (gap: number): number => Number(gap > TOLERANCE) - Number(gap < -TOLERANCE);
+
+function concordanceOfMany(xs: Float64Array, ys: Float64Array): Concordance {
+  const [differing = 0, agreeing = 0, opposed = 0] = [xs, ys, ys.map((y) => -y)]
+    .map((others) => Array.from(xs, (x, item): Point => [x, others[item]!]))
+    .map((points) => pairsLeadingInBoth(points, points));
+  return { differing, agreeing, opposed };
+}
+
+/** Use `concordanceIn`. */
 export function concordanceOf(
   count: number,
   xOf: (item: number) => number,
   yOf: (item: number) => number,
 ): Concordance {
-  if (count > FEW) {
-    const pointsBy = (of: (item: number) => number): Point[] =>
-      Array.from({ length: count }, (_, item) => [xOf(item), of(item)]);
-    const [differing = 0, agreeing = 0, opposed = 0] = [xOf, yOf, (item: number) => -yOf(item)]
-      .map(pointsBy)
-      .map((points) => pairsLeadingInBoth(points, points));
-    return { differing, agreeing, opposed };
-  }
-  let [differing, agreeing, opposed] = [0, 0, 0];
-  for (let a = 1; a < count; a++) {
-    const [x, y] = [xOf(a), yOf(a)];
-    for (let b = 0; b < a; b++) {
-      const lead = x - xOf(b);
-      if (Math.abs(lead) <= TOLERANCE) continue;
-      const gain = Math.sign(lead) * (y - yOf(b));
-      differing++;
-      if (gain > TOLERANCE) agreeing++;
-      else if (gain < -TOLERANCE) opposed++;
-    }
-  }
-  return { differing, agreeing, opposed };
+  const all = (of: (item: number) => number): Float64Array => new Float64Array(count).map((_, item) => of(item));
+  return concordanceIn(all(xOf), all(yOf), 0, count);
 }

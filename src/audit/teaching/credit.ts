@@ -3,7 +3,7 @@ import type { Block } from "../../run/block.js";
 import { sortByBucket } from "../../run/grouping.js";
 import type { Run } from "../../run/run.js";
 import { ClusteredRatio } from "../measure/clustered-ratio.js";
-import { concordanceOf } from "./concordance.js";
+import { concordanceIn } from "./concordance.js";
 
 /** For each group of two or more with a failure: its task, its success rate and its failures' mean reward. */
 export interface Credits {
@@ -29,20 +29,17 @@ export function noteCredits(block: Block, { tasks, rates, credits }: Credits): v
 /** Task by task: the pairs of groups in which credit and success agree, among those in which both differ. */
 export function creditAgreement({ columns }: Run, parts: readonly Credits[]): ClusteredRatio {
   const joined = (key: keyof Credits): number[] => ([] as number[]).concat(...parts.map((part) => part[key]));
-  const [rates, credits] = [joined("rates"), joined("credits")];
   // Tasks are numbered again as they come, so that the order of summing does not depend on threads.
   const numbers = new Int32Array(columns.task.texts.count);
   let count = 0;
   const tasks = joined("tasks").map((task) => (numbers[task] ||= ++count));
   const { order, ends } = sortByBucket(Int32Array.from(tasks), count + 1);
+  const [rates, credits] = [joined("rates"), joined("credits")].map((values) =>
+    Float64Array.from(order).map((at) => values[at]!),
+  );
   const share = new ClusteredRatio();
   for (let task = 1; task <= count; task++) {
-    const from = ends[task - 1]!;
-    const { agreeing, opposed } = concordanceOf(
-      ends[task]! - from,
-      (at) => rates[order[from + at]!]!,
-      (at) => credits[order[from + at]!]!,
-    );
+    const { agreeing, opposed } = concordanceIn(rates!, credits!, ends[task - 1]!, ends[task]!);
     share.add(agreeing, agreeing + opposed);
   }
   return share;
