@@ -9,6 +9,11 @@ import { writePieces } from "./output-file.js";
 import { ProgressLine } from "./progress.js";
 import { formatOfFile, piecesOf, type Renderers, type RenderOptions } from "./renderers.js";
 
+interface TextRule<Result> {
+  readonly withoutText?: (result: Result) => Result;
+  readonly shownIn?: readonly string[];
+}
+
 /** One run of one command: its arguments, and the ways to answer. */
 export class Invocation {
   readonly args: readonly string[];
@@ -81,19 +86,24 @@ export class Invocation {
     return standard === undefined ? this.options : { ...this.withSpec(standard), spec: undefined };
   }
 
-  /** Prints the result in the chosen format, and saves it in those of `--report`. */
+  /**
+   * Prints the result in the chosen format, and saves it in those of `--report`. Unless `--show-text` is given, files
+   * get it `withoutText`, and so does what is printed in any format but those that it is `shownIn`.
+   */
   async answer<Result>(
     result: Result,
     renderers: Renderers<Result>,
-    extra: Partial<RenderOptions> = {},
+    { withoutText, shownIn = ["table"], ...extra }: Partial<RenderOptions> & TextRule<Result> = {},
   ): Promise<void> {
     const { flags, io } = this;
     const options = { colour: usesColour(io), verbose: flags.verbose, ...extra };
+    const saved = withoutText && !flags["show-text"] ? withoutText(result) : result;
+    const format = flags.format ?? Object.keys(renderers)[0]!;
     for (const file of flags.report ?? []) {
-      const text = await renderers[formatOfFile(file, Object.keys(renderers))]!(result, { ...options, colour: false });
+      const text = await renderers[formatOfFile(file, Object.keys(renderers))]!(saved, { ...options, colour: false });
       await writePieces(file, piecesOf(text));
     }
-    const text = await renderers[flags.format ?? Object.keys(renderers)[0]!]!(result, options);
+    const text = await renderers[format]!(shownIn.includes(format) ? result : saved, options);
     await this.print(piecesOf(text));
   }
 

@@ -146,7 +146,7 @@ export const OPTION_OF: ReadonlyMap<FlagName, string> = new Map(
 );
 
 const WITHOUT_FLAG =
-  "inputs outputs stdin onProgress onWarning spec specs formula formulas divisorsBySpec byTask behaviours defaultLimits wholeText rules".split(
+  "inputs outputs stdin onProgress onWarning spec specs formula formulas divisorsBySpec byTask behaviours showPhrases defaultLimits wholeText rules".split(
     " ",
   );
 const LISTS = ["inputs", "outputs", "plugins", "hygieneTags", "keep", "allow", "failOn"];

@@ -63,10 +63,10 @@ function columnsOf(first: ScoredRow, components: readonly Column[]): Column[] {
   ];
 }
 
-/** A spreadsheet takes a cell that starts like a formula for one, unless an apostrophe comes first. */
+/** A spreadsheet takes a cell that starts like a formula for one, and a CI runner obeys `::`, unless an apostrophe comes first. */
 function textCell(text: string): string {
   const cell = inertText(text);
-  return /^\s*[=+\-@\uff1d\uff0b\uff0d\uff20]/.test(cell) ? `'${cell}` : cell;
+  return /^\s*(?:[=+\-@\uff1d\uff0b\uff0d\uff20]|::)/.test(cell) ? `'${cell}` : cell;
 }
 
 function cellOf<Row>({ name, valueIn }: OutputColumn<Row>, row: Row): unknown {

@@ -7,6 +7,7 @@ import type { CommandDefinition } from "./command.js";
 const RENDERERS: Renderers<Diff> = {
   table: async (result, options) => (await import("../../render/terminal/diff.js")).diffTable(result, options),
   json: renderJsonInPieces,
+  markdown: async (result) => (await import("../../render/markdown/diff.js")).diffMarkdown(result),
   html: async (result) => (await import("../../render/html/diff.js")).diffHtml(result),
 };
 

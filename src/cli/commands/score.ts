@@ -1,3 +1,4 @@
+import { withoutPhrases } from "../../behaviours/behaviour.js";
 import { type Report, score, scoreRows } from "../../index.js";
 import { commandsFor } from "../../operations/command-lines.js";
 import { AUDIT_FLAGS } from "../../operations/flags.js";
@@ -27,7 +28,7 @@ export const scoreCommand: CommandDefinition = {
   formats: [...Object.keys(RENDERERS), "rows"],
   async run(call) {
     const { out } = call.flags;
-    const options = call.withSpec();
+    const options = { ...call.withSpec(), showPhrases: true };
     if (call.flags.format === "rows") {
       if (out !== undefined || call.flags.report)
         throw new AuditError("--format rows prints the rows and audits nothing. Leave out --out and --report.");
@@ -35,6 +36,7 @@ export const scoreCommand: CommandDefinition = {
     }
     const report = await (out === undefined ? score(options) : scoreInto(out, options));
     await call.answer(report, RENDERERS, {
+      withoutText: withoutPhrases,
       next: report.metrics.pairs ? commandsFor(options).withSpec("gate") : undefined,
     });
   },

@@ -1,12 +1,12 @@
 import type { Diff } from "../../operations/diff.js";
 import { diffFacts, diffFigures, diffGrids, diffHeadline } from "../diff.js";
 import { ON_PAGE } from "../grids.js";
-import { note } from "./markup.js";
+import { facts } from "./blocks.js";
 import { page } from "./page.js";
 import { tableCard } from "./table.js";
 
 export function diffHtml(diff: Diff): string {
-  const below = note(diffFacts(diff).map((fact, at) => [at > 0 && " · ", fact]));
+  const below = facts({ Read: diffFacts(diff) });
   return page({ tone: "plain", label: "Two logs compared", headline: diffHeadline(diff), below }, [
     tableCard("From old to new, as the mean over tasks", diffFigures(diff)),
     diffGrids(diff, ON_PAGE.rows, "--format json").map(({ title, grid }) => tableCard(title, grid)),
