@@ -34,7 +34,7 @@ await buildScanner();
 const entryPoints = {
   cli: "src/cli/run.ts",
   worker: "src/threads/worker.ts",
-  "metering-worker": "src/threads/metering-worker.ts",
+  "measuring-worker": "src/threads/measuring-worker.ts",
   "parquet-worker": "src/read/containers/parquet-worker.ts",
   "unpack-worker": "src/read/containers/unpack-worker.ts",
 };

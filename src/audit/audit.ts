@@ -39,12 +39,12 @@ export interface ReportSettings {
   readonly commands: Commands;
   readonly inputs: readonly string[];
   /** Finishes the pass over the groups, if other threads have begun it. */
-  readonly meteredElsewhere?: (() => Promise<Measured[]>) | undefined;
+  readonly measuredElsewhere?: (() => Promise<Measured[]>) | undefined;
 }
 
-export async function audit(run: Run, { by, commands, inputs, meteredElsewhere }: ReportSettings): Promise<Report> {
+export async function audit(run: Run, { by, commands, inputs, measuredElsewhere }: ReportSettings): Promise<Report> {
   const courses = coursesOf(run);
-  const stretches = (await meteredElsewhere?.()) ?? stretchesOf(run).map((own) => measureStretch(run, by, own));
+  const stretches = (await measuredElsewhere?.()) ?? stretchesOf(run).map((own) => measureStretch(run, by, own));
   const parts = <Key extends keyof Measured>(key: Key): Measured[Key][] => stretches.map((stretch) => stretch[key]);
 
   const meter = reportMeter(run);

@@ -12,7 +12,7 @@ import { buildRuns } from "../run/build.js";
 import { type Detail, rolloutColumns } from "../run/rollout-columns.js";
 import type { Run } from "../run/run.js";
 import { pathsRead } from "../store/table.js";
-import { meteredInThread } from "../threads/metering-thread.js";
+import { measureInThreads } from "../threads/measuring-thread.js";
 import { Workers, withSpareThreads } from "../threads/workers.js";
 import { commandsFor } from "./command-lines.js";
 import { refuseUnknownOptions } from "./flags.js";
@@ -118,9 +118,9 @@ export async function withRereadableSources<Result>(
 }
 
 export function reportOf(run: Run, options: AuditOptions, by?: string): Promise<Report> {
-  const meteredElsewhere = meteredInThread(run, by, options.threads);
+  const measuredElsewhere = measureInThreads(run, by, options.threads);
   const commands = commandsFor({ ...options, weights: weightsTaken(run, options) });
-  return audit(run, { by, meteredElsewhere, commands, inputs: options.inputs });
+  return audit(run, { by, measuredElsewhere, commands, inputs: options.inputs });
 }
 
 /** Of several specs, each takes only some of the weights, and alone it would refuse the others. */

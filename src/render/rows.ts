@@ -1,5 +1,6 @@
 import { setImmediate } from "node:timers/promises";
 import type { ParquetWriter } from "hyparquet-writer";
+import { MOST_TERMS_LISTED } from "../audit/listed-terms.js";
 import type { ScoredRow } from "../audit/report.js";
 import { inertText } from "./inert.js";
 import { renderJsonLines } from "./json.js";
@@ -23,6 +24,8 @@ export function* rowsAsJsonLines(rows: Iterable<object>): Generator<string> {
 
 export interface OutputColumn<Row> {
   readonly name: string;
+  /** Its text is inert already, and escaping it again would break it. */
+  readonly isJson?: boolean;
   valueIn(row: Row): unknown;
 }
 
@@ -34,8 +37,12 @@ function column(name: string, type: Column["type"], valueIn: Column["valueIn"]):
   return { name, type, valueIn };
 }
 
-/** The rows as a table, in which turns are one cell of JSON. */
-function columnsOf(first: ScoredRow, components: readonly Column[]): Column[] {
+function jsonColumn(name: string, valueIn: (row: ScoredRow) => unknown): Column {
+  return { ...column(name, "STRING", (row) => renderJsonLines([valueIn(row)]).trimEnd()), isJson: true };
+}
+
+/** The rows as a table. Turns are one cell of JSON, and so are the terms where there are too many for a column each. */
+function columnsOf(first: ScoredRow, terms: readonly string[], ofTerms: readonly Column[]): Column[] {
   return [
     column("id", "STRING", (row) => row.id),
     column("task", "STRING", (row) => row.task),
@@ -43,12 +50,12 @@ function columnsOf(first: ScoredRow, components: readonly Column[]): Column[] {
     column("success", "BOOLEAN", (row) => row.success),
     column("reward", "DOUBLE", (row) => row.reward),
     column("advantage", "DOUBLE", (row) => row.advantage),
-    ...components,
+    ...(terms.length > MOST_TERMS_LISTED ? [jsonColumn("components", (row) => row.components)] : ofTerms),
     column("group", "STRING", (row) => row.group),
     column("step", "DOUBLE", (row) => row.step),
     column("file", "STRING", (row) => row.file),
     column("line", "INT32", (row) => row.line),
-    ...(first.turns ? [column("turns", "STRING", (row) => renderJsonLines([row.turns ?? []]).trimEnd())] : []),
+    ...(first.turns ? [jsonColumn("turns", (row) => row.turns ?? [])] : []),
     column("run", "STRING", (row) => row.run),
     column("group_key", "STRING", (row) => row.group_key),
     column("passed", "INT32", (row) => row.passed),
@@ -60,6 +67,7 @@ function columnsOf(first: ScoredRow, components: readonly Column[]): Column[] {
     column("truncated", "BOOLEAN", (row) => row.truncated),
     column("error", "STRING", (row) => row.error),
     column("logged_success", "BOOLEAN", (row) => row.logged_success),
+    ...Object.keys(first.defined ?? {}).map((name) => column(`defined.${name}`, "DOUBLE", (row) => row.defined![name])),
   ];
 }
 
@@ -69,11 +77,10 @@ function textCell(text: string): string {
   return /^\s*(?:[=+\-@\uff1d\uff0b\uff0d\uff20]|::)/.test(cell) ? `'${cell}` : cell;
 }
 
-function cellOf<Row>({ name, valueIn }: OutputColumn<Row>, row: Row): unknown {
+function cellOf<Row>({ isJson, valueIn }: OutputColumn<Row>, row: Row): unknown {
   const value = valueIn(row);
   if (typeof value === "boolean") return String(value);
-  // The JSON of turns is inert already, and escaping it again would break it.
-  return typeof value === "string" && name !== "turns" ? textCell(value) : value;
+  return typeof value === "string" && !isJson ? textCell(value) : value;
 }
 
 /** Components are dotted columns. */
@@ -81,7 +88,7 @@ export function rowsAsCsv(rows: Iterable<ScoredRow>, components: readonly string
   const dotted = components.map((name) =>
     column(`components.${name}`, "DOUBLE", (row) => (row.reward === null ? null : row.components[name])),
   );
-  return tableAsCsv(rows, (first) => columnsOf(first, dotted));
+  return tableAsCsv(rows, (first) => columnsOf(first, components, dotted));
 }
 
 export async function* tableAsCsv<Row>(
@@ -126,7 +133,7 @@ export async function writeRowsAsParquet(
   let parquet: ParquetWriter | undefined;
   let columns: Column[] | undefined;
   for (const batch of inBatches(rows, ROW_GROUP)) {
-    columns ??= columnsOf(batch[0]!, [struct]);
+    columns ??= columnsOf(batch[0]!, components, [struct]);
     parquet ??= new library.ParquetWriter({
       writer: library.fileWriter(path),
       schema: parquetSchema(columns, components),

@@ -30,7 +30,7 @@ export function* measureShare(
  * Starts other threads on the pass over the groups, if that pays or `--threads` asks for it. They read the columns
  * where they are. Returns what lets this thread join in, and gives every stretch in order.
  */
-export function meteredInThread(
+export function measureInThreads(
   run: Run,
   by: string | undefined,
   threads: number | undefined,
@@ -53,7 +53,7 @@ export function meteredInThread(
     pieces: [],
   };
   const job: MeasuringJob = { stored, context, by, next: sharedArray(Int32Array, 1) };
-  const script = new URL("./metering-worker.cjs", import.meta.url);
+  const script = new URL("./measuring-worker.cjs", import.meta.url);
   const workers = Array.from({ length: count - 1 }, () => new Worker(script, { workerData: job, execArgv: [] }));
   return async () => {
     try {

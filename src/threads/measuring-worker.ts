@@ -2,7 +2,7 @@ import { parentPort, workerData } from "node:worker_threads";
 import { buffersOfMeasured } from "../audit/measure/pass.js";
 import { loadRegistry } from "../reward/registry.js";
 import { runOf } from "../run/build.js";
-import { type MeasuringJob, measureShare } from "./metering-thread.js";
+import { type MeasuringJob, measureShare } from "./measuring-thread.js";
 
 const job: MeasuringJob = workerData;
 
