@@ -1,4 +1,5 @@
 import { crc32, deflateRawSync } from "node:zlib";
+import { tableFromArrays, tableToIPC } from "@uwdata/flechette";
 import { parquetWriteBuffer } from "hyparquet-writer";
 
 const BLOCK_BYTES = 128 * 1024;
@@ -66,6 +67,12 @@ export function zip(entries, { method = "deflate", claimedSize = undefined } = {
     listing,
     packed([0x06054b50, 4], [0, 4], count, count, [listing.length, 4], [offset, 4], [0, 2]),
   ]);
+}
+
+/** In batches of five rows, with a dictionary for each column of text. */
+export function arrow(records, format) {
+  const columns = Object.keys(records[0]).map((name) => [name, records.map((record) => record[name])]);
+  return Buffer.from(tableToIPC(tableFromArrays(Object.fromEntries(columns), { maxBatchRows: 5 }), { format }));
 }
 
 const PARQUET_TYPES = { string: "STRING", number: "DOUBLE", bigint: "INT64", boolean: "BOOLEAN", object: "JSON" };

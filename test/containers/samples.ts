@@ -1,6 +1,6 @@
 import { gzipSync } from "node:zlib";
 import { jsonLines } from "../cli.js";
-import { parquet, zip, zstd } from "./builders.js";
+import { arrow, parquet, zip, zstd } from "./builders.js";
 
 /** Three tasks of four rollouts, paid 0, 0.25, 0.5 and 0.75. Only the second succeeds. */
 export const RECORDS = Array.from({ length: 12 }, (_, index) => ({
@@ -31,6 +31,9 @@ export const SAMPLES = Object.entries({
   "log.parquet": parquet(RECORDS, { rowGroupSize: 5 }),
   "plain.parquet": parquet(RECORDS, { codec: "UNCOMPRESSED" }),
   "log.parquet.gz": gzipSync(parquet(RECORDS)),
+  "log.arrow": arrow(RECORDS, "stream"),
+  "file.arrow": arrow(RECORDS, "file"),
+  "log.arrow.gz": gzipSync(arrow(RECORDS, "stream")),
   "log.zip": zip([
     ["run/a.jsonl", halves[0]],
     ["run/b.jsonl.gz", gzipSync(halves[1])],

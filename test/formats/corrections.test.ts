@@ -250,7 +250,7 @@ test.each(["voice", "voice/results.json", "voice/simulations", "voice/results.js
   "a tau2 voice run is read as %s",
   async (input) => {
     write("voice/results.json", { simulation_index: [{ id: "s0", reward: 0 }] });
-    for (const [index, termination_reason] of ["user_stop", "max_steps", "agent_error"].entries())
+    for (const [index, termination_reason] of ["user_stop", "max_steps", "user_error"].entries())
       write(`voice/simulations/s${index}.json`, {
         id: `s${index}`,
         task_id: "1",
@@ -261,7 +261,7 @@ test.each(["voice", "voice/results.json", "voice/simulations", "voice/results.js
     expect(await endings(input)).toEqual([
       [undefined, false, ""],
       [undefined, true, ""],
-      [undefined, false, "agent_error"],
+      [undefined, false, "user_error"],
     ]);
   },
 );

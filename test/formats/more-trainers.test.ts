@@ -149,7 +149,7 @@ describe("NeMo-RL", () => {
     expect(await chars("train_data_step1.jsonl")).toEqual([undefined, undefined, undefined]);
   });
 
-  test("a masked rollout is unscored, filtered rewards are the row's own, and validation is apart", async () => {
+  test("a masked rollout stays in its group, filtered rewards are the row's own, and validation is apart", async () => {
     const row = (mask) => nemoRow(["q", "a"], 9, { filtered_rewards: [2], sample_loss_mask: [mask] });
     write("out/train_data_step1.jsonl", [row(1), row(0)]);
     write("out/val_data_step1.jsonl", [
@@ -161,8 +161,8 @@ describe("NeMo-RL", () => {
         4,
       ),
     ]);
-    expect(await rewards("out --spec logged")).toEqual([2, null, 4]);
-    expect((await figures("out --spec logged")).groups).toBe(0);
+    expect(await rewards("out --spec logged")).toEqual([2, 2, 4]);
+    expect((await figures("out --spec logged")).groups).toBe(1);
   });
 });
 
@@ -173,11 +173,20 @@ test("AReaL: a file is a group, its version the step, and evaluation another run
     ["rollout/4/2", 2],
     ["eval-rollout/3/0", 0],
   ])
-    write(`out/${path}.jsonl`, [arealRow(id, 0), arealRow(id, 1, "2+2, go on")]);
+    write(`out/${path}.jsonl`, [arealRow(id, 0), arealRow(id, 1)]);
   expect((await figures("out --spec logged")).groups).toBe(4);
   const { rollouts } = await read("out/rollout");
   expect(rollouts.map(({ step }) => step)).toEqual([3, 3, 3, 3, 4, 4]);
   expect(rollouts[0]).toMatchObject({ tokens: 5, text: { chars: 4 }, task: rollouts[4].task });
+});
+
+test("AReaL: prompts that hold part of the reply name no task", async () => {
+  for (const id of [0, 1])
+    write(
+      `rollout/0/${id}.jsonl`,
+      [0, 1].map((at) => arealRow(id, at, `2+2? I think ${at}`)),
+    );
+  expect(await column("rollout --spec logged", "task")).toEqual(["request-0", "request-0", "request-1", "request-1"]);
 });
 
 test("SkyRL: scores per token are summed and counted, and the aggregate is a side file", async () => {

@@ -48,3 +48,6 @@ export const endings = async (input) =>
   (await read(input)).rollouts.map(({ tokens, truncated, error }) => [tokens, truncated, error]);
 
 export const chars = async (input) => (await read(input)).rollouts.map(({ text }) => text?.chars);
+
+/** A field of each rollout, as a component gets it. */
+export const textsOf = async (input, field) => (await read(input, [field])).rollouts.map(({ record }) => record[field]);

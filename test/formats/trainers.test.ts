@@ -33,7 +33,7 @@ describe("verl", () => {
       "1.jsonl",
       Object.entries(uids).map(([uid, score]) => row("same", score, score, { uid })),
     );
-    expect(await figures("1.jsonl --spec logged")).toMatchObject({ rollouts: 4, duplicates: 1, groups: 2, pairs: 2 });
+    expect(await figures("1.jsonl --spec logged")).toMatchObject({ rollouts: 4, duplicates: 0, groups: 2, pairs: 2 });
   });
 
   test("a column that the reward function called task is not the task", async () => {

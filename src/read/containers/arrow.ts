@@ -1,7 +1,6 @@
 import { isUtf8 } from "node:buffer";
 import { CompressionType, type DataType, setCompressionCodec, type Table, Type, tableFromIPC } from "@uwdata/flechette";
 import { decompressZstd } from "hyparquet-compressors";
-import { AuditError } from "../../rollout/errors.js";
 import { type Selection, selectionOf } from "../../rollout/selection.js";
 import type { JsonObject } from "../../rollout/values.js";
 import { messagesIn } from "./arrow-messages.js";
@@ -9,16 +8,18 @@ import type { Bytes } from "./bytes.js";
 import { type Batch, type Column, handOver, integerValue, sampleOf, timestampText } from "./columns.js";
 import { damaged } from "./compression.js";
 import { type Container, SAMPLE_SIZE } from "./container.js";
+import { decodeLz4Frame } from "./lz4.js";
 
 const AS_STORED = { useBigInt: true, useBigIntTimestamp: true, useDecimalInt: true };
 const NANOSECONDS_PER_UNIT = [1_000_000_000n, 1_000_000n, 1000n, 1n];
 const BATCH_ROWS = 1024;
 
-const refuseLz4 = (): never => {
-  throw new AuditError('LZ4 is not read in Arrow files. Write it with compression="zstd" or "uncompressed".');
+const encode = (): never => {
+  throw new Error("Arrow files are only read");
 };
-setCompressionCodec(CompressionType.LZ4_FRAME, { decode: refuseLz4, encode: refuseLz4 });
-setCompressionCodec(CompressionType.ZSTD, { decode: (bytes) => decompressZstd(bytes), encode: (bytes) => bytes });
+setCompressionCodec(CompressionType.LZ4_FRAME, { decode: decodeLz4Frame, encode });
+// The copy is aligned, as typed arrays must be.
+setCompressionCodec(CompressionType.ZSTD, { decode: (bytes) => new Uint8Array(decompressZstd(bytes)), encode });
 
 /** The value as Parquet would give it. `spoil` is called for bytes that are not UTF-8. */
 function jsonValue(value: unknown, type: DataType, spoil: () => void): unknown {

@@ -1,9 +1,10 @@
 import { existsSync, realpathSync } from "node:fs";
 import { dirname, join, resolve, sep } from "node:path";
+import { valueAt } from "../../rollout/paths.js";
 import { fields, type Selection, selectionOf, union } from "../../rollout/selection.js";
 import { isObject, type JsonObject, objectsIn } from "../../rollout/values.js";
 import { isSurelyAbsent, readSideFile } from "../files.js";
-import { selectMessages } from "../transcript.js";
+import { selectMessages, selectResult } from "../transcript.js";
 
 import type { FormatContext } from "./format.js";
 
@@ -19,6 +20,7 @@ function selectTrajectory({ needs }: FormatContext): Selection {
       message: selectionOf(chat, "content"),
       reasoning_content: selectionOf(chat, "reasoning_content"),
       tool_calls: selectionOf(chat, "tool_calls"),
+      observation: selectResult(needs) && fields({ results: fields({ content: selectResult(needs) }) }),
     });
     selections.set(needs, chat && union(chat, fields({ steps, continued_trajectory_ref: true })));
   }
@@ -48,17 +50,19 @@ function partsIn(folder: string, selection: Selection, { outputs, needs }: Forma
       (step) =>
         (step.source === "agent" || needs.paths.includes("prompt") || needs.isForShow) && !step.is_copied_context,
     );
-    parts.push(
-      own.map(({ source, message, reasoning_content, tool_calls }) => ({
-        role: source === "agent" ? "assistant" : source,
-        content: message,
-        reasoning_content,
-        tool_calls,
-      })),
-    );
+    parts.push(own.flatMap(messagesOf));
     path = continuationOf(path, trajectory.continued_trajectory_ref, folder);
   }
   return parts;
+}
+
+/** A step holds a turn and the results of its calls. */
+function messagesOf({ source, message, reasoning_content, tool_calls, observation }: JsonObject): JsonObject[] {
+  const results = source === "agent" ? objectsIn(valueAt(observation, "results")) : [];
+  return [
+    { role: source === "agent" ? "assistant" : source, content: message, reasoning_content, tool_calls },
+    ...results.map(({ content }) => ({ role: "tool", content })),
+  ];
 }
 
 /** The agent can write to its own folder, so a reference that leads out of the trial is not followed. */

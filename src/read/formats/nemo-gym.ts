@@ -1,8 +1,8 @@
 import { valueAt } from "../../rollout/paths.js";
 import { wants } from "../../rollout/rollout.js";
-import { fields, union } from "../../rollout/selection.js";
-import { isAbsent, isObject, type JsonObject, objectsIn } from "../../rollout/values.js";
-import { responseOf, selectMessages } from "../transcript.js";
+import { fields } from "../../rollout/selection.js";
+import { isAbsent, isObject, type JsonObject } from "../../rollout/values.js";
+import { selectMessages } from "../transcript.js";
 import { anyOf, errorNamed, isLimit } from "./endings.js";
 import { hasKeys, unlessEmpty, unreadPrompt, wantsAnswer } from "./entries.js";
 import type { Format } from "./format.js";
@@ -12,8 +12,6 @@ function withoutUnpaidReward(row: JsonObject): JsonObject {
   if (isAbsent(row._ng_failure_class) || row._ng_failure_counts_as_zero === true) return row;
   return { ...row, reward: undefined, reward_components: undefined, resolved: undefined };
 }
-
-const isCall = ({ type }: JsonObject): boolean => type === "function_call";
 
 function isTruncated({ truncated, response }: JsonObject): boolean | undefined {
   const details = valueAt(response, "incomplete_details");
@@ -34,8 +32,6 @@ export const nemoGym: Format = {
   isUnmistakable: (record) => hasKeys(record, "_ng_task_index"),
   isSideFile: (_record, { name }) => /_(materialized_inputs|reward_profiling)(\.[a-z]+)*$/.test(name),
   select({ needs, first }) {
-    const chat = selectMessages(needs);
-    const countsCalls = wants(needs, "tool_calls");
     return fields({
       _ng_task_index: true,
       _ng_failure_class: true,
@@ -47,21 +43,17 @@ export const nemoGym: Format = {
       expected_answer: wantsAnswer(needs),
       responses_create_params: (isAbsent(first._ng_task_index) || wants(needs, "prompt")) && fields({ input: true }),
       response: fields({
-        output: countsCalls && !wants(needs, "chars") ? union(chat, fields({ type: true })) : chat,
+        output: selectMessages(needs),
         usage: fields({ output_tokens: true }),
         incomplete_details: true,
       }),
     });
   },
   nesting: { entries: (row) => [withoutUnpaidReward(row)] },
-  mapper(file, { needs }) {
+  mapper(file) {
     const run = file.home.replace(/_failures(?=\.jsonl(\.[a-z]+)?$)/, "");
-    const readsReply = wants(needs, "response");
-    const countsCalls = wants(needs, "tool_calls");
     return (row) => {
       const input = valueAt(row, "responses_create_params.input");
-      const output = valueAt(row, "response.output");
-      const messages = unlessEmpty(output);
       if (isAbsent(row._ng_task_index ?? input)) unreadPrompt("_ng_task_index");
       return {
         task: row._ng_task_index,
@@ -74,9 +66,7 @@ export const nemoGym: Format = {
         error: isAbsent(row._ng_failure_class) ? null : errorNamed(row._ng_failure_class),
         prompt: input,
         answer: row.expected_answer,
-        messages,
-        response: readsReply ? (responseOf({ messages }) ?? null) : undefined,
-        tool_calls: countsCalls && Array.isArray(output) ? objectsIn(output).filter(isCall).length : undefined,
+        messages: unlessEmpty(valueAt(row, "response.output")),
       };
     };
   },

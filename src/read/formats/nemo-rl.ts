@@ -2,6 +2,7 @@ import { dirname } from "node:path";
 import { fields } from "../../rollout/selection.js";
 import { isObject, type JsonObject, objectsIn, promptName } from "../../rollout/values.js";
 import { innerName } from "../sources/source.js";
+import { asMessages } from "../transcript.js";
 import { hasKeys, NO_OUTCOME } from "./entries.js";
 import type { Format } from "./format.js";
 
@@ -30,10 +31,10 @@ function chatOf(turns: unknown[], mask: unknown[]): JsonObject[] {
     1,
     replies > 0 ? turns.length - 2 * replies : Math.min(turns.length - 2, 2 - (turns.length % 2)),
   );
-  return turns.map((content, at) => ({
-    role: at >= inPrompt && (at - inPrompt) % 2 === 0 ? "assistant" : "user",
-    content,
-  }));
+  // A reply is decoded text, in which a tool call cannot be told from the rest.
+  return turns.flatMap((content, at) =>
+    at >= inPrompt && (at - inPrompt) % 2 === 0 ? objectsIn(asMessages(content ?? "")) : { role: "user", content },
+  );
 }
 
 export const nemoRl: Format = {

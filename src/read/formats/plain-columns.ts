@@ -1,17 +1,17 @@
 // Some tools log under such plain names that anyone's own log can look like theirs.
-import { STAND_INS } from "../../rollout/rollout.js";
+import { ALIASES } from "../../rollout/rollout.js";
 import type { JsonObject } from "../../rollout/values.js";
 
-const TASK_NAMES = ["task", "group", ...STAND_INS.task!];
+const TASK_NAMES = ["task", "group", ...ALIASES.task!];
 const ROLLOUT_TRAITS = [
   "id",
   "run",
   "family",
   "error",
   "tokens",
-  ...STAND_INS.tokens!,
+  ...ALIASES.tokens!,
   "truncated",
-  ...STAND_INS.truncated!,
+  ...ALIASES.truncated!,
 ];
 /** A reward function can have such a name, but not beside a total. */
 const TRAINING_FIGURES = ["kl", "entropy", "loss", "length", "logprob", "logprobs"];

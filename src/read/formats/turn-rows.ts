@@ -1,5 +1,6 @@
 // Some trainers write a row for each turn of a rollout.
 import type { JsonObject } from "../../rollout/values.js";
+import { decoded } from "../transcript.js";
 import type { Sequence } from "./sequence.js";
 
 export interface TurnPlace {
@@ -25,7 +26,7 @@ interface Waiting {
   opening: { readonly turn: number; readonly prompt: unknown };
 }
 
-/** `placer` makes, for one reading, the function that places each row. Its text must be selected as plain strings. */
+/** `placer` makes, for one reading, the function that places each row. */
 export function joinedTurns(promptKey: string, placer: () => (row: JsonObject) => TurnPlace): Sequence {
   return (emit, remark) => {
     const placeOf = placer();
@@ -51,7 +52,7 @@ export function joinedTurns(promptKey: string, placer: () => (row: JsonObject) =
         waiting.set(rollout, own);
         if (turn < own.opening.turn) own.opening = opening;
         // Each later prompt repeats the whole conversation.
-        own.turns.set(turn, { ...row, [promptKey]: undefined });
+        own.turns.set(turn, decoded({ ...row, [promptKey]: undefined }) as JsonObject);
         if (waiting.size > MOST_WAITING) release(waiting.keys().next().value);
       },
       end(): void {

@@ -2,7 +2,7 @@ import { basename, dirname, join } from "node:path";
 import { valueAt } from "../../rollout/paths.js";
 import { wants } from "../../rollout/rollout.js";
 import { fields } from "../../rollout/selection.js";
-import { isAbsent, isObject, type JsonObject, promptName } from "../../rollout/values.js";
+import { isAbsent, isObject, type JsonObject, objectsIn } from "../../rollout/values.js";
 import { readSideFile } from "../files.js";
 import type { Source } from "../sources/source.js";
 import { asMessages, selectMessages, TRANSCRIPT_KEYS } from "../transcript.js";
@@ -10,6 +10,7 @@ import { errorNamed, exceptionIn } from "./endings.js";
 import { hasKeys, NO_OUTCOME, numericColumns, unreadPrompt } from "./entries.js";
 import type { Format } from "./format.js";
 import { exampleIn, runAndStepOf } from "./prime-rl.js";
+import { examplesIn, nameByContent, withExamples } from "./verifiers-examples.js";
 
 const METADATA = fields({ env: true, env_id: true, rollouts_per_example: true, num_examples: true });
 const NOT_METRICS = new Set([
@@ -82,6 +83,11 @@ export const verifiers: Format = {
       wants(needs, "metrics") && "scalar",
     );
   },
+  async look(file, log) {
+    const metadata = isAbsent(log.sample[0]?.example_id) ? metadataBeside(file) : undefined;
+    return metadata && examplesIn(log, metadata);
+  },
+  sequence: ({ survey }) => (Array.isArray(survey?.detail) ? withExamples(survey.detail) : undefined),
   mapper(file, { needs }) {
     const metadata = metadataBeside(file);
     const family = metadata?.env_id ?? metadata?.env;
@@ -91,7 +97,7 @@ export const verifiers: Format = {
       // Versions 0.1.3 to 0.1.5 give rollouts of one prompt different ids, so `id` is never used.
       task:
         exampleIn(row.env_name, row.example_id) ??
-        promptName([row.prompt ?? unreadPrompt("example_id"), row.answer, row.info, row.task]),
+        (isAbsent(row.prompt) ? unreadPrompt("example_id") : nameByContent(row)),
       family,
       run,
       step: row.step ?? step,
@@ -102,11 +108,19 @@ export const verifiers: Format = {
       error: errorOf(row.error),
       prompt: row.prompt,
       answer: row.answer,
-      messages: asMessages(row.completion),
+      messages: withGameReplies(asMessages(row.completion)),
       metrics: readsMetrics ? metricsOf(row) : undefined,
     });
   },
 };
+
+/** A game answers each move as the user. */
+function withGameReplies(chat: unknown): unknown {
+  if (!Array.isArray(chat)) return chat;
+  const isReply = (turn: unknown): turn is JsonObject =>
+    isObject(turn) && turn.role === "user" && !objectsIn(turn.content).some(({ type }) => type === "tool_result");
+  return chat.map((turn: unknown) => (isReply(turn) ? { ...turn, type: "tool_result" } : turn));
+}
 
 /** Early versions log the exception's text, and later ones an object with its type. */
 function errorOf(error: unknown): string | null | undefined {

@@ -3,12 +3,14 @@ import { wants } from "../../rollout/rollout.js";
 import { fields } from "../../rollout/selection.js";
 import { asNumber, type JsonObject, numberIn } from "../../rollout/values.js";
 import { innerName, type Source } from "../sources/source.js";
-import { selectReply } from "../transcript.js";
+import { asMessages, selectReply } from "../transcript.js";
 import { hasKeys, numericColumns, outcomeFrom, wantsAnswer } from "./entries.js";
 import type { Format, FormatContext } from "./format.js";
+import { type JoinedRow, joinedTurns, TURNS, type TurnPlace } from "./turn-rows.js";
 
 const NOT_METRICS = new Set(["input", "output", "gts", "score", "reward", "step", "uid", "request_id"]);
-const UID = /^(.+)_(\d+)_\d+$/;
+/** Of the V1 trainer: the prompt, the rollout and the turn. */
+const UID = /^(.+)_(\d+)_(\d+)$/;
 const PADDING_UID = /^pad[0-9a-f]{32}(_|$)/;
 
 /** The reward function chooses the other columns, and may call one `task` or `success`. */
@@ -29,6 +31,13 @@ function remarkOnGaps({ first, remark }: FormatContext): void {
   const hasExtras = Object.keys(first).some((key) => !NOT_METRICS.has(key));
   if (hasExtras && !hasKeys(first, "reward") && !hasKeys(first, "overlong_reward"))
     remark("verl's score may lack a length penalty that was paid; overlong_buffer.log=True would log it");
+}
+
+const partsOf = ({ uid }: JsonObject): (string | undefined)[] => (typeof uid === "string" && UID.exec(uid)) || [];
+
+function placeOf(row: JsonObject): TurnPlace {
+  const [, prompt, rollout, turn] = partsOf(row);
+  return { rollout: prompt === undefined ? row : `${row.step}/${prompt}_${rollout}`, turn: Number(turn ?? 0) };
 }
 
 export const verl: Format = {
@@ -61,6 +70,8 @@ export const verl: Format = {
   nesting: {
     entries: (row) => (typeof row.uid === "string" && PADDING_UID.test(row.uid) ? [] : [row]),
   },
+  sequence: (_file, sample) =>
+    sample.some((row) => partsOf(row).length > 0) ? joinedTurns("input", () => placeOf) : undefined,
   mapper(file, context) {
     const run = dirname(file.home);
     const readsMetrics = wants(context.needs, "metrics");
@@ -72,8 +83,8 @@ export const verl: Format = {
       const penalty = mayBeTotal && scoreHasPenalty(row) ? undefined : numberIn(row.overlong_reward, "overlong_reward");
       return score === undefined || penalty === undefined ? score : score + penalty;
     };
-    return (row) => {
-      const [, prompt, rollout] = (typeof row.uid === "string" && UID.exec(row.uid)) || [];
+    return (row: JoinedRow) => {
+      const [, prompt, rollout] = partsOf(row);
       return {
         id: prompt === undefined ? undefined : `${prompt}_${rollout}`,
         prompt: row.input,
@@ -83,6 +94,7 @@ export const verl: Format = {
         reward: row.reward ?? totalOf(row),
         truncated: row.overlong,
         response: row.output,
+        messages: asMessages(row[TURNS]?.map(({ output }) => output ?? "")),
         answer: row.gts,
         metrics: readsMetrics ? numericColumns(row, (key) => NOT_METRICS.has(key)) : undefined,
         ...outcomeFrom(numberIn(row.acc, "acc")),
