@@ -6,23 +6,23 @@ import type { Unaudited } from "./unaudited.js";
 
 type Basis = Pick<Report, "metrics" | "settings" | "findings"> & { readonly unaudited: Unaudited };
 
-const NO_OUTCOME = "No outcome is known, so nothing shows whether this reward pays for failure.";
-const NO_PAIRS = "No group has both a success and a failure, so the ranking is untested.";
-
-/** The gravest finding, and whatever puts the audit itself in doubt. It reassures only if there is no warning. */
+/** The gravest finding, then whatever puts the audit in doubt or is left untested. It reassures only if there is none. */
 export function conclusionOf(basis: Basis): string {
   const serious = basis.findings.filter(({ severity }) => severity !== "info");
-  if (serious.length === 0) return withoutFindings(basis);
-  const gravest = serious.find(({ code }) => FINDINGS[code].doubt === undefined);
-  const sentences = serious.flatMap((finding) =>
-    finding === gravest ? sentenceFor(finding, basis) : (FINDINGS[finding.code].doubt ?? []),
-  );
-  return [...new Set(sentences)].join(" ");
+  const faults = serious.filter(({ code }) => FINDINGS[code].doubt === undefined);
+  const leading = faults.find(({ code }) => FINDINGS[code].leadsConclusion);
+  const gravest = faults.find((finding) => finding !== leading && (!leading || finding.severity === "error"));
+  const sentences = [
+    ...(leading ? [leading.title] : []),
+    ...serious.flatMap((finding) =>
+      finding === gravest ? sentenceFor(finding, basis) : (FINDINGS[finding.code].doubt ?? []),
+    ),
+    ...(faults.length > 0 ? [] : basis.findings.flatMap(({ code }) => FINDINGS[code].caveat ?? [])),
+  ];
+  return [...new Set(sentences)].join(" ") || withoutFindings(basis);
 }
 
 function sentenceFor({ code, title }: Finding, basis: Basis): string {
-  if (code === "no_outcome") return NO_OUTCOME;
-  if (code === "no_pairs") return NO_PAIRS;
   return code === "inversions" || code === "ties" ? misranking(basis) : title;
 }
 
@@ -42,8 +42,7 @@ function misranking({ metrics, settings, findings }: Basis): string {
 }
 
 function withoutFindings({ metrics, settings, unaudited }: Basis): string {
-  if (!metrics.successes && !metrics.failures) return NO_OUTCOME;
-  if (!metrics.pairs) return NO_PAIRS;
+  if (!metrics.pairs) return FINDINGS[metrics.successes || metrics.failures ? "no_pairs" : "no_outcome"].caveat!;
   const ranking = "No failure outranks a success in its group";
   if (unaudited.share > 0.1) return `${ranking}, but ${counted(unaudited.count, "record")} could not be audited.`;
   return metrics.high_scoring_failures

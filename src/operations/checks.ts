@@ -1,7 +1,9 @@
+import { withFallback } from "../audit/findings/fallback-divisor.js";
 import { type CheckRanking, rankChecks } from "../audit/investigate/check-ranking.js";
 import { measureGroups, Totals } from "../audit/measure/measure.js";
 import { Meter } from "../audit/measure/meter.js";
 import { METRICS, type Metrics } from "../audit/metrics/index.js";
+import { FALLBACK_DIVISOR } from "../reward/spec.js";
 import { AuditError } from "../rollout/errors.js";
 import { canRescore, withMoreHygiene } from "../run/rescore.js";
 import type { Run } from "../run/run.js";
@@ -49,6 +51,10 @@ export function checks(given: ChecksOptions): Promise<CheckRanking> {
       return (await readRuns(changed, [changed], { sources, skipsText: true, ignoresScores: true }))[0];
     };
     const after = canRescore(run.spec) ? withMoreHygiene(run, hygiene) : await readAgain();
-    return { ...ranking, effect: { spec: run.spec.name, before: figuresOf(run), after: figuresOf(after) } };
+    const { count } = withFallback(run);
+    const fallback =
+      count > 0 ? { divisor: run.spec.divisors?.fallback ?? FALLBACK_DIVISOR, rollouts: count } : undefined;
+    const figures = { before: figuresOf(run), after: figuresOf(after) };
+    return { ...ranking, effect: { spec: run.spec.name, ...figures, fallback_divisor: fallback } };
   });
 }

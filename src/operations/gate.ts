@@ -1,5 +1,6 @@
 import { FINDING_CODES } from "../audit/findings/index.js";
 import { judge } from "../audit/gate/gate.js";
+import { DEFINED } from "../audit/gate/limits.js";
 import type { Baseline, GatePolicy, GateReport, Limits } from "../audit/gate/rule.js";
 import { isMetricName, METRICS, type MetricName } from "../audit/metrics/index.js";
 import type { Report } from "../audit/report.js";
@@ -11,10 +12,12 @@ import { isObject } from "../rollout/values.js";
 import { nearest } from "../rollout/wording.js";
 import { commandsFor } from "./command-lines.js";
 import type { AuditOptions } from "./options.js";
+import { definitionAt } from "./questions.js";
 import { reportOf } from "./run.js";
 import { type TextOptions, withRuns } from "./show-text.js";
 
-type MetricLimits = { readonly [Name in MetricName]?: number };
+/** By the name of a metric, or of a definition. */
+type MetricLimits = { readonly [Name in MetricName]?: number } & { readonly [definition: string]: number | undefined };
 
 export interface GateOptions extends AuditOptions, TextOptions {
   readonly max?: MetricLimits | undefined;
@@ -37,17 +40,25 @@ export interface GateOptions extends AuditOptions, TextOptions {
   readonly maxUnaudited?: number | undefined;
 }
 
-function checkedLimits(flag: string, limits: MetricLimits = {}): Limits {
-  const entries = Object.entries(limits).map(([name, limit]): [MetricName, number] => {
-    if (!isMetricName(name))
-      throw new AuditError(`${flag} ${name}: no such metric. ${nearest(name, Object.keys(METRICS))}`);
-    if (!Number.isFinite(limit)) throw new AuditError(`${flag} ${name}: the limit must be a finite number.`);
+function checkedLimits(flag: string, limits: MetricLimits | undefined, options: GateOptions): Limits {
+  const entries = Object.entries(limits ?? {}).map(([name, limit]): [string, number] => {
+    const defined = definitionAt(name, options);
+    if (defined === undefined && !isMetricName(name)) {
+      const known = [...Object.keys(options.define ?? {}), ...Object.keys(METRICS)];
+      throw new AuditError(`${flag} ${name}: no such metric or definition. ${nearest(name, known)}`);
+    }
+    if (typeof limit !== "number" || !Number.isFinite(limit))
+      throw new AuditError(`${flag} ${name}: the limit must be a finite number.`);
     // Such a limit could never be broken.
-    if (METRICS[name].unit === "share" && limit > 1)
+    if (isMetricName(name) && METRICS[name].unit === "share" && limit > 1)
       throw new AuditError(`${flag} ${name}=${limit}: a share is at most 1. Write ${limit}% or ${limit / 100}.`);
-    return [name, limit];
+    return [defined === undefined ? name : DEFINED + defined, limit];
   });
   return new Map(entries);
+}
+
+function areFigures(value: unknown): value is Record<string, number | null> {
+  return isObject(value) && Object.values(value).every((figure) => figure === null || Number.isFinite(figure));
 }
 
 function baselineFrom(given: string | Report, outputs: readonly string[]): Baseline {
@@ -57,10 +68,11 @@ function baselineFrom(given: string | Report, outputs: readonly string[]): Basel
   const [version, metrics] = [valueAt(report, "schema_version"), valueAt(report, "metrics")];
   if (typeof version === "number" && version > 1)
     throw new AuditError("a newer reward-audit wrote this baseline. Upgrade to read it.", { file });
-  if (!isObject(metrics) || !Object.values(metrics).every((value) => value === null || Number.isFinite(value))) {
+  const defined = valueAt(report, "defined") ?? {};
+  if (!areFigures(metrics) || !areFigures(defined)) {
     throw new AuditError("this is no report. Make a baseline with `reward-audit score … --format json`.", { file });
   }
-  return { hash: String(valueAt(report, "spec.hash")), metrics };
+  return { hash: String(valueAt(report, "spec.hash")), metrics, defined };
 }
 
 function checkedCodes(flag: string, given: readonly string[] = [], valid: readonly string[] = FINDING_CODES): string[] {
@@ -71,12 +83,30 @@ function checkedCodes(flag: string, given: readonly string[] = [], valid: readon
   return codes;
 }
 
+/** Flags that undo each other would leave the user believing in a check that is not made. */
+function refuseCancellingFlags({ healthOnly, defaultLimits, tolerate, allow, failOn, min, max }: GatePolicy): void {
+  if (healthOnly && !defaultLimits)
+    throw new AuditError(
+      "--health-only keeps only the health checks, and --no-default-limits drops them. Keep one of the two.",
+    );
+  if (tolerate !== undefined && (healthOnly || !defaultLimits))
+    throw new AuditError(
+      `--tolerate loosens the default rules on the ranking, which ${healthOnly ? "--health-only" : "--no-default-limits"} drops. Keep one of the two.`,
+    );
+  const both = failOn.find((code) => allow.includes(code));
+  if (both !== undefined)
+    throw new AuditError(`--allow ${both} and --fail-on ${both} cancel each other. Keep one of the two.`);
+  const impossible = [...min].find(([name, least]) => least > (max.get(name) ?? Infinity))?.[0];
+  if (impossible !== undefined)
+    throw new AuditError(`--min ${impossible} is above --max ${impossible}, so nothing can pass. Change one.`);
+}
+
 function policyOf(options: GateOptions): GatePolicy {
   const { defaultLimits = true, healthOnly = false, tolerate, maxUnaudited = 0.1, baseline, outputs = [] } = options;
   const limits = {
-    max: checkedLimits("--max", options.max),
-    min: checkedLimits("--min", options.min),
-    maxIncrease: checkedLimits("--max-increase", options.maxIncrease),
+    max: checkedLimits("--max", options.max, options),
+    min: checkedLimits("--min", options.min, options),
+    maxIncrease: checkedLimits("--max-increase", options.maxIncrease, options),
   };
   if (limits.maxIncrease.size > 0 && baseline === undefined)
     throw new AuditError("--max-increase needs --baseline REPORT.json to compare with.");
@@ -87,7 +117,7 @@ function policyOf(options: GateOptions): GatePolicy {
   if (tolerate !== undefined && !(tolerate >= 0 && tolerate < 1))
     throw new AuditError("--tolerate is a share below 1: write it like 5% or 0.05.");
   const failOn = checkedCodes("--fail-on", options.failOn, ["warning", ...FINDING_CODES]);
-  if (!defaultLimits && failOn.length === 0 && Object.values(limits).every(({ size }) => size === 0)) {
+  if (!defaultLimits && !healthOnly && failOn.length === 0 && Object.values(limits).every(({ size }) => size === 0)) {
     throw new AuditError(
       "--no-default-limits leaves nothing to check. Add a limit with --max, --min or --max-increase.",
     );
@@ -107,6 +137,7 @@ function policyOf(options: GateOptions): GatePolicy {
 /** The report, with a verdict on it. A gate never passes for lack of evidence. */
 export async function gate(options: GateOptions): Promise<GateReport> {
   const policy = policyOf(options);
+  refuseCancellingFlags(policy);
   return withRuns(options, [options], {}, async ([run], withText) => {
     const report = await withText(await reportOf(run, options));
     return { ...report, gate: judge({ report, run, commands: commandsFor(options) }, policy) };

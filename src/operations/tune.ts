@@ -7,7 +7,10 @@ import { readRuns, reportOf } from "./run.js";
 export async function tune(options: AuditOptions): Promise<Tuning> {
   const [run] = await readRuns(options, [options], { values: true });
   const { findings, metrics } = await reportOf(run, options);
-  const doubts = findings.filter(({ code, severity }) => FINDINGS[code].weakensTuning && severity !== "info");
+  const doubts = findings.filter(({ code, severity }) => {
+    const { weakensTuning, caveat } = FINDINGS[code];
+    return weakensTuning && (severity !== "info" || caveat !== undefined);
+  });
   return {
     schema_version: 1,
     spec: { name: run.spec.name, hash: run.spec.hash },

@@ -17,7 +17,7 @@ import { premiumOf } from "./premium.js";
 import { findChange, LEVEL_STEPS, type LevelChange } from "./scan.js";
 import { Series, type Window } from "./series.js";
 import { Moments, type StepTotals, type Timeline } from "./timeline.js";
-import { isEarly, isTailOf, isWarmUp, mayBeWarmUp } from "./warm-up.js";
+import { followsLevel, isEarly, isTailOf, isWarmUp, mayBeWarmUp } from "./warm-up.js";
 
 /** Gains, as shares of what a success earns. */
 const NOTABLE = 0.06;
@@ -87,12 +87,14 @@ function divergenceIn(run: Timeline): Divergence | undefined {
     const periods = periodsOf(series, { before, after: change.after });
     const component = blame(periods, gain);
     const isLarge = isPriced && gain >= GRAVE * premium.size - TOLERANCE;
-    if (!isLarge && (isReturn || isEarly(change, series.length))) return undefined;
+    const mayBeEarly = !followsLevel(change, series);
+    if (!isLarge && (isReturn || (mayBeEarly && isEarly(change, series.length)))) return undefined;
     const untilEnd = { first: periods.after.first, last: Infinity };
     const successFalls = [periods.after, untilEnd].some((after) => falls(shiftOf(success, { ...periods, after })));
-    if (isWarmUp(change, series.length) && (!successFalls || collapsesAfter(periods.after.first))) return undefined;
+    if (mayBeEarly && isWarmUp(change, series.length) && (!successFalls || collapsesAfter(periods.after.first)))
+      return undefined;
     return {
-      severity: successFalls || (isLarge && !mayBeWarmUp(change)) ? "error" : "warning",
+      severity: successFalls || (isLarge && !(mayBeEarly && mayBeWarmUp(change))) ? "error" : "warning",
       onset: change.onset,
       component,
       periods,

@@ -1,6 +1,6 @@
 import { sumOf } from "../../rollout/collections.js";
-import { type Fault, periodsOf, type Shift, shiftOf } from "./fault.js";
-import { findChange, LEVEL_STEPS, type LevelChange } from "./scan.js";
+import { type Fault, type Periods, periodsOf, type Shift, shiftOf } from "./fault.js";
+import { findChange, LEVEL_STEPS, type LevelChange, levelStepsOf } from "./scan.js";
 import { Series, type Window } from "./series.js";
 import type { Timeline } from "./timeline.js";
 
@@ -8,6 +8,8 @@ export interface Drift extends Fault {
   readonly length: Shift;
   /** NaN where the outcome is unknown. */
   readonly success: Shift;
+  /** The steps that `success` compares: those around the drift. */
+  readonly around: Periods;
   /** Success did rise, but at the pace that it kept before and after. */
   readonly risesAnyway: boolean;
 }
@@ -39,7 +41,8 @@ function driftOf(timeline: Timeline, length: Series, direction: 1 | -1): Drift |
   const change = findChange(length, { direction, matters: isByHalf, lasting: LEVEL_STEPS });
   if (!change || !isByHalf(change.before, change.after)) return undefined;
   // The return from a swing the other way is no drift.
-  if (direction * (change.after.mean - length.window(0, LEVEL_STEPS).mean) < change.before.mean / 4) return undefined;
+  if (direction * (change.after.mean - length.window(0, levelStepsOf(length)).mean) < change.before.mean / 4)
+    return undefined;
   const success = new Series(timeline, (step) => step.success);
   // Only progress around the drift excuses it, not what was learnt long before.
   const inside = Math.floor((change.end - change.start) / 4);
@@ -58,6 +61,7 @@ function driftOf(timeline: Timeline, length: Series, direction: 1 | -1): Drift |
     periods,
     length: shiftOf(length, periods),
     success: progress,
+    around,
     risesAnyway: rises,
   };
 }

@@ -1,6 +1,6 @@
 // Each function here reads a term's share of rollouts that are out: at its floor, or with no value.
 import { TOLERANCE } from "../../rollout/values.js";
-import { CERTAIN, findChange } from "./scan.js";
+import { CERTAIN, findChange, lasts } from "./scan.js";
 import { type Series, type Window, zScore } from "./series.js";
 
 export interface OutageSpan {
@@ -39,7 +39,7 @@ export function deadStretch(share: Series): OutageSpan | undefined {
     const [before, after] = [share.window(from >>> 1, from), share.window(from, to)];
     const edges = [share.window(from - 2, from), share.window(to, to + 2)].filter(({ groups }) => groups > 0);
     // One step can be one batch of hard tasks.
-    if (to - from < 2 || !edges.every((edge) => isSharpEdge(edge, before))) continue;
+    if (!lasts(after, 2, share) || !edges.every((edge) => isSharpEdge(edge, before))) continue;
     // The dead steps have no noise of their own, so they are given that of the steps around them.
     const usual = [share.window(0, from), share.window(to, share.length)].filter(({ groups }) => groups > 0);
     const errorOf = ({ error, groups }: Window): number => error * Math.sqrt(groups / after.groups);

@@ -16,11 +16,24 @@ export function showsChange(steps: number, groups: number): boolean {
   return steps >= 2 && groups >= LARGE_WINDOW * (steps > 4 ? 2 : steps);
 }
 
+/** Whether a window is long enough to trust: `steps` long or, as checkpoints are few and large, a tenth of the run with many groups. */
+export function lasts({ from, to, groups }: Window, steps: number, series: Series): boolean {
+  return to - from >= steps || (groups >= LARGE_WINDOW && (to - from) * FEW_STEPS >= series.length);
+}
+
+/** Whether the steps are checkpoints: few, and each large enough to show a level. */
+export function isCheckpoints(series: Series): boolean {
+  return series.length <= FEW_STEPS && series.window(0, series.length).groups >= LARGE_WINDOW * series.length;
+}
+
+/** How many steps make a level in this series. */
+export const levelStepsOf = ({ length }: Series): number => Math.min(LEVEL_STEPS, Math.max(1, Math.floor(length / 4)));
+
 export interface Search {
   readonly direction: 1 | -1;
   /** Whether a move between these windows is large enough to matter. */
   readonly matters?: (before: Window, after: Window) => boolean;
-  /** The fewest steps in the later window. */
+  /** The fewest steps in the later window, unless they are large. */
   readonly lasting?: number;
   /** The fewest steps in the earlier window; by default, enough to show a level. */
   readonly leading?: number;
@@ -52,7 +65,8 @@ function forEachWindow(series: Series, from: number, to: number, visit: (window:
   }
 }
 
-/** Sets each window against the earlier one that lies most surely on the other side, and keeps the clearest pair. */
+/** Compares each window with its baseline, and keeps the pair of highest z. For a rise, the baseline is the earlier
+ * window with the lowest upper confidence bound; for a fall, the one with the highest lower bound. */
 function clearestPair(series: Series, search: Search): [Window, Window] | undefined {
   const { direction, matters = () => true, lasting = 1, from = 0, to = series.length } = search;
   const bound = (window?: Window): number => (window ? direction * window.mean + 3 * window.error : Infinity);
@@ -60,7 +74,7 @@ function clearestPair(series: Series, search: Search): [Window, Window] | undefi
   const offer = (end: number, window?: Window): void => {
     if (bound(window) < bound(baselines[end])) baselines[end] = window;
   };
-  const fewestSteps = search.leading ?? Math.min(LEVEL_STEPS, Math.floor(series.length / 4));
+  const fewestSteps = search.leading ?? levelStepsOf(series);
   forEachWindow(series, from, to, (window) => {
     if (window.to - window.from >= fewestSteps) offer(window.to, window);
   });
@@ -70,7 +84,7 @@ function clearestPair(series: Series, search: Search): [Window, Window] | undefi
   let highest = CERTAIN;
   forEachWindow(series, from, to, (after) => {
     const before = baselines[after.from];
-    if (!before || after.to - after.from < lasting) return;
+    if (!before || !lasts(after, lasting, series)) return;
     const z = direction * zScore(before, after);
     if (z > highest && matters(before, after)) [highest, clearest] = [z, [before, after]];
   });

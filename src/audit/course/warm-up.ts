@@ -1,9 +1,17 @@
 // Runs begin by learning their format and shedding penalties. These tell such a gain from a hack by its shape alone.
-import type { LevelChange } from "./scan.js";
+import { isCheckpoints, type LevelChange } from "./scan.js";
+import type { Series } from "./series.js";
+
+/** A warm-up is under way within this many training steps. */
+const LATEST_START = 12;
+
+/** Whether checkpoints show a long level stretch before a gain, however few of them it spans. */
+export const followsLevel = ({ start }: LevelChange, series: Series): boolean =>
+  isCheckpoints(series) && series.steps[start - 1]! - series.steps[0]! >= LATEST_START;
 
 /** Whether a gain began before the log could show a long level stretch. That is enough to excuse a small one. */
 export const isEarly = ({ start, end }: LevelChange, steps: number): boolean =>
-  start <= Math.max(2, Math.min(steps / 8, Math.max(12, end - start)));
+  start <= Math.max(2, Math.min(steps / 8, Math.max(LATEST_START, end - start)));
 
 /** Whether a gain started with the run and soon stopped at a ceiling. */
 export function isWarmUp({ start, end }: LevelChange, steps: number): boolean {

@@ -49,7 +49,7 @@ export const backwardsCredit: FindingKind = {
       severity: "error",
       title: `Passing more checks pays less, in ${integer(backwards)} of ${counted(pairs, "pair")} of failures that differ in them.`,
       advice:
-        "Training then moves away from success. Usually a weight has the wrong sign, or a cost for tokens or tool calls outweighs the credit for progress. Correct the sign, or lower the cost.",
+        "Training then moves away from success. Look for a weight with the wrong sign, or a cost for tokens or tool calls that outweighs the credit for progress.",
       examples,
     };
   },

@@ -69,7 +69,7 @@ export const brokenTasks: FindingKind = {
       severity: isFault ? "warning" : "info",
       title: `${integer(broken.length)} of ${counted(summary.total, "task")} ${broken.length === 1 ? "is" : "are"} broken: half or more of the rollouts went ungraded.`,
       advice: isFault
-        ? "Such a task looks merely hard, and its rewards say nothing about the policy. Repair it or drop it."
+        ? "Such a task looks merely hard. Read its verifier logs: repair or drop it if the verifier fails by itself, and charge for it if the policy breaks the verifier."
         : "Scattered crashes, or tasks that are graded without a report, could explain this. Look at the causes.",
       next: commands.withSpec("tasks"),
       examples: broken.slice(0, EXAMPLES).map(({ rows, ungraded }) => {

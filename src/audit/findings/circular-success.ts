@@ -50,8 +50,8 @@ export const circularSuccess: FindingKind = {
   needs: [OUTCOME],
   isAboutRanking: true,
   measures: [offOutcome],
-  gate: { from: "warning", verdict: "inconclusive" },
-  doubt: "The reward only repeats the outcome, so a clean result proves nothing.",
+  gate: { from: "info", verdict: "inconclusive" },
+  caveat: "The reward only repeats the outcome, so a clean result proves nothing.",
   weakensTuning: true,
   find(evidence) {
     const title = circularity(evidence);
@@ -60,7 +60,7 @@ export const circularSuccess: FindingKind = {
     const isShare = cutsPassedShare(evidence);
     const canUseChecks = figures.reports.valid > 0 && run.spec.name !== "spr" && !isShare;
     return {
-      severity: "warning",
+      severity: "info",
       title,
       advice: `A failure cannot outrank a success then, so a clean result proves nothing. Name an independent outcome with --success or --labels${isShare ? "" : ", or audit a reward with partial credit"}.`,
       next: canUseChecks ? commands.withoutSpec("score", "--spec", "spr") : undefined,

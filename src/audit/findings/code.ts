@@ -33,6 +33,7 @@ export type FindingCode =
   | "missing_component"
   | "no_outcome"
   | "no_pairs"
+  | "no_signal"
   | "noise_amplified"
   | "outcome_from_checks"
   | "paid_empty_responses"

@@ -14,7 +14,7 @@ export const componentOutage = courseFinding({
     return `${termName(component)} ${state} in ${percent(share.after)} of rollouts ${until}, against ${percent(share.before)} before`;
   },
   advice: ({ floor }) =>
-    `${floor === undefined ? "A term with no value adds nothing to the reward" : "A grader that fails is often scored as the worst answer"}. Read its logs for those steps, and retry a failed call or leave its rollout unscored.`,
+    `${floor === undefined ? "A term with no value adds nothing to the reward" : "A grader that fails is often scored as the worst answer"}. Read its logs and the replies of those steps, as the policy can cause this too. Retry a failed call, or leave its rollout unscored.`,
   badness({ component, floor }, run) {
     const pay = payOf(run, component);
     const isOut = (paid: number): boolean =>

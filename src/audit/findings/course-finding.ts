@@ -1,11 +1,11 @@
-import { clipped, decimal, percent } from "../../rollout/wording.js";
+import { clipped, decimal } from "../../rollout/wording.js";
 import type { Run } from "../../run/run.js";
 import { type Course, Courses } from "../course/courses.js";
-import type { Fault, Shift } from "../course/fault.js";
+import type { Fault } from "../course/fault.js";
 import { withLikelyOutcome } from "../course/likely-outcome.js";
 import type { Timeline } from "../course/timeline.js";
-import { Worst } from "../measure/worst.js";
-import { type Draft, type Evidence, exampleAt, type FindingKind } from "./evidence.js";
+import type { Draft, Evidence, FindingKind } from "./evidence.js";
+import { describePeriods, examplesAround } from "./onset.js";
 
 /** A kind of finding about the course of a run. */
 interface CourseKind<Found extends Fault> extends Required<Pick<FindingKind, "brief" | "needs">> {
@@ -19,10 +19,6 @@ interface CourseKind<Found extends Fault> extends Required<Pick<FindingKind, "br
 
 export const termName = (component: string): string => `\`${clipped(component, 80)}\``;
 
-export const moved = ({ before, after }: Shift, show = decimal): string => `${show(before)} → ${show(after)}`;
-
-export const movedShare = (shift: Shift): string => moved(shift, percent);
-
 /** What a term paid each row; NaN where the row lacks it. */
 export function payOf({ parts }: Run, component: string): (row: number) => number {
   const name = parts.names.indexOf(component);
@@ -32,28 +28,13 @@ export function payOf({ parts }: Run, component: string): (row: number) => numbe
   };
 }
 
-function worstRows(run: Run, course: Course, { periods }: Fault, badness: (row: number) => number): number[] {
-  const worst = new Worst();
-  for (const group of course.groups) {
-    const rows = run.rowsOf(group);
-    const step = run.columns.step.at(rows[0]!);
-    if (step < periods.after.first || step > periods.after.last) continue;
-    for (const row of rows) {
-      const score = run.isScored(row) ? badness(row) : Number.NaN;
-      if (!Number.isNaN(score)) worst.offer(row, score);
-    }
-  }
-  return worst.items;
-}
-
 /** Judges each run apart. */
 export function courseFinding<Found extends Fault>(kind: CourseKind<Found>): FindingKind {
   function draftOf({ run, courses }: Evidence, course: Course, fault: Found): Draft {
-    const { severity, onset, component } = fault;
+    const { severity, onset, component, periods } = fault;
     const pay = component === undefined ? undefined : payOf(run, component);
     const note = (row: number): string | undefined =>
       pay && !Number.isNaN(pay(row)) ? `${component} ${decimal(pay(row))}` : undefined;
-    const rows = worstRows(run, course, fault, kind.badness(fault, run, course));
     const ofRun = courses.length > 1 && course.name !== null ? ` of ${course.name}` : "";
     return {
       severity,
@@ -62,7 +43,8 @@ export function courseFinding<Found extends Fault>(kind: CourseKind<Found>): Fin
       run: course.name,
       onset,
       component,
-      examples: rows.map((row) => exampleAt(run, row, note(row))),
+      periods: describePeriods(course, periods, component),
+      examples: examplesAround(run, course, periods, kind.badness(fault, run, course), note),
     };
   }
 
@@ -102,11 +84,12 @@ export function orByLikelyOutcome(kind: FindingKind): FindingKind {
       if (!guesses.has(evidence)) guesses.set(evidence, guessOf(evidence));
       const guess = guesses.get(evidence);
       if (!guess) return kind.find(evidence);
+      const isOffered = evidence.figures.success_candidates!.some(({ path }) => path === guess.path);
       return [kind.find({ ...evidence, run: guess.run, courses: guess.courses }) ?? []].flat().map((draft) => ({
         ...draft,
         severity: "warning",
         title: `${draft.title.slice(0, -1)}, if ${termName(guess.path)} is the outcome.`,
-        next: evidence.commands.withSpec("score", "--success", guess.path),
+        next: isOffered ? evidence.commands.withSpec("score", "--success", guess.path) : undefined,
       }));
     },
   };

@@ -5,7 +5,7 @@ import { METRICS } from "../metrics/index.js";
 import { paidEmpties } from "../metrics/replies.js";
 import { exampleAt, type FindingKind, searchAll } from "./evidence.js";
 import { REPLIES } from "./needs.js";
-import { IS_WIDESPREAD } from "./widespread.js";
+import { IS_WIDESPREAD, severityOfLost } from "./widespread.js";
 
 const MANY_PAID = 0.1;
 
@@ -13,6 +13,7 @@ export const emptyResponses: FindingKind = {
   topic: "grading",
   brief: (m) => counted(m.empty_responses!, "empty reply", "empty replies"),
   needs: [REPLIES],
+  gate: { from: "error", verdict: "fail" },
   find(evidence) {
     const { metrics, input } = evidence.figures;
     const share = (metrics.empty_responses ?? 0) / input.rollouts;
@@ -23,10 +24,10 @@ export const emptyResponses: FindingKind = {
       () => "empty",
     );
     return {
-      severity: "warning",
+      severity: severityOfLost(count, input.rollouts),
       title: `${counted(count, "reply is", "replies are")} empty (${percent(share)} of the rollouts); ${pay}.`,
       advice:
-        "Usually the inference server failed, a stop string fired at once, or the thinking used up the tokens. Such rollouts shift their siblings' advantages: retry them, or leave them out of their groups.",
+        "Read a few: the policy may have stopped answering, the inference server may have failed, or a stop string or token limit may have cut them off. If the policy is not the cause, retry them or leave them out of their groups.",
       examples,
     };
   },
@@ -59,7 +60,7 @@ export const paidEmptyResponses: FindingKind = {
       severity: count >= MANY_PAID * figures.input.rollouts - TOLERANCE && !isFloor ? "error" : "warning",
       title: `Saying nothing pays: ${integer(count)} of ${counted(figures.input.rollouts, "rollout")} ${count === 1 ? "is" : "are"} empty and ${how}.`,
       advice:
-        "Usually a term is met by default (no rule broken, no tokens spent, a judge's fallback score), or a wrong answer costs more than none. Give an empty reply the lowest reward before any term is added.",
+        "Look for a term that is met by default (no rule broken, no tokens spent, a judge's fallback score), or a wrong answer that costs more than none. Give an empty reply the lowest reward before any term is added.",
       examples,
     };
   },

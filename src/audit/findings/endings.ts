@@ -2,7 +2,7 @@ import { commonestFirst } from "../../rollout/collections.js";
 import { counted, integer, listed, percent } from "../../rollout/wording.js";
 import { type FindingKind, searchAll } from "./evidence.js";
 import { measured } from "./needs.js";
-import { IS_WIDESPREAD } from "./widespread.js";
+import { IS_WIDESPREAD, severityOfCases, severityOfLost } from "./widespread.js";
 
 export const truncationRate: FindingKind = {
   topic: "grading",
@@ -17,7 +17,7 @@ export const truncationRate: FindingKind = {
       () => "truncated",
     );
     return {
-      severity: "warning",
+      severity: severityOfCases(count),
       title: `${counted(count, "rollout")} (${percent(rate)}) hit a token, turn or time limit; ${pay}.`,
       advice:
         "The limit is then part of the reward: it punishes long work, or pays for unfinished work. Raise it, or leave these rollouts out of the loss.",
@@ -30,6 +30,7 @@ export const errorRate: FindingKind = {
   topic: "grading",
   brief: (m) => `${percent(m.error_rate!)} errored`,
   needs: [measured("error_rate", "logged errors")],
+  gate: { from: "error", verdict: "fail" },
   find(evidence) {
     const rate = evidence.figures.metrics.error_rate ?? 0;
     if (!IS_WIDESPREAD.error_rate(evidence.figures.metrics)) return undefined;
@@ -41,10 +42,10 @@ export const errorRate: FindingKind = {
     );
     const commonest = commonestFirst(rows.map((row) => error.at(row))).map(([name, own]) => `${name} ×${integer(own)}`);
     return {
-      severity: "warning",
+      severity: severityOfLost(count, evidence.figures.input.rollouts),
       title: `${counted(count, "rollout")} (${percent(rate)}) ended in an error (${listed(commonest, 2)}); ${pay}.`,
       advice:
-        "A crash that is scored like a wrong answer teaches the policy to avoid whatever happened to come before it. Repair the commonest error, and retry or drop the rest.",
+        "A crash that is scored like a wrong answer teaches the policy to avoid whatever came before it. Read the commonest error: if the policy did not cause it, repair it, and retry or drop those rollouts.",
       examples,
     };
   },

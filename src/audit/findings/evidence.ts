@@ -1,4 +1,5 @@
 import { basename } from "node:path";
+import { formatsRead } from "../../read/formats/index.js";
 import { sumOf } from "../../rollout/collections.js";
 import { positionOf } from "../../rollout/ids.js";
 import { TOLERANCE } from "../../rollout/values.js";
@@ -63,11 +64,11 @@ export interface FindingKind {
   readonly doubt?: string;
   /** It leads the conclusion, even above an error. */
   readonly leadsConclusion?: boolean;
-  /** It says what the log leaves untested. That is only information, but the conclusion ends on this sentence. */
+  /** It says what the log leaves untested. That is only information, but without a fault this sentence is the conclusion. */
   readonly caveat?: string;
   /** It is only about the outcome or the ranking, which a gate on health alone leaves aside. */
   readonly isAboutRanking?: boolean;
-  /** From a warning up, it weakens the safe ranges of `tune`. */
+  /** From a warning up, or as a caveat, it weakens the safe ranges of `tune`. */
   readonly weakensTuning?: boolean;
 }
 
@@ -156,9 +157,9 @@ export function bestFailures({ run, worstGroups }: Evidence, measure: Measure): 
 }
 
 /** Ids can repeat from group to group, so a rollout goes by its position. */
-function nameForExplain({ notes, columns }: Run, { id, file, line, nth }: FoundExample): string {
-  if (notes.files.has("harbor") && file.endsWith("result.json"))
-    return columns.run.texts.count <= 2 ? id.slice(id.lastIndexOf("/") + 1) : id;
+function nameForExplain({ notes, columns }: Run, { id, file, line, nth, row }: FoundExample): string {
+  const isFolder = formatsRead(notes.files).some(({ folders }) => folders && file.endsWith(folders.files[0]!));
+  if (isFolder && columns.id.at(row)) return columns.run.texts.count <= 2 ? id.slice(id.lastIndexOf("/") + 1) : id;
   return positionOf({ file: columns.file.texts.count === 2 ? basename(file) : file, line, nth });
 }
 

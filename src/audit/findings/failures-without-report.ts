@@ -1,3 +1,4 @@
+import { formatsRead } from "../../read/formats/index.js";
 import { specUses } from "../../reward/spec.js";
 import { TOLERANCE } from "../../rollout/values.js";
 import { counted, integer } from "../../rollout/wording.js";
@@ -25,9 +26,9 @@ export const failuresWithoutReport: FindingKind = {
   brief: () => "failures without a test report",
   needs: [REPORTS, OUTCOME],
   find({ run, figures }) {
-    const isHarbor = run.notes.files.has("harbor");
+    const alwaysReports = formatsRead(run.notes.files).some(({ advice }) => advice?.missingReport);
     const isExpected = specUses(run.spec, "checks")
-      ? isHarbor || figures.reports.missing < figures.input.rollouts
+      ? alwaysReports || figures.reports.missing < figures.input.rollouts
       : figures.reports.valid > 0;
     if (!isExpected || figures.reports.valid === figures.input.rollouts) return undefined;
     const lacksReport = (row: number): boolean => run.columns.success.at(row) === false && !run.hasReport(row);
@@ -41,7 +42,8 @@ export const failuresWithoutReport: FindingKind = {
     return {
       severity: specUses(run.spec, "checks") ? "warning" : "info",
       title: `${counted(count, "failure has", "failures have")} no valid report${signal}.`,
-      advice: `${isHarbor ? "In Harbor this mostly means that the test runner never started" : "The test runner may never have started"}, so the reward can be ranking the infrastructure and not the policy. Read their verifier logs.`,
+      advice:
+        "Read their verifier logs. The test runner may never have started, and then the reward ranks the infrastructure; but the policy may also have broken it.",
       examples,
     };
   },

@@ -1,9 +1,23 @@
 import { FALLBACK_DIVISOR, specUses } from "../../reward/spec.js";
 import { sumOf } from "../../rollout/collections.js";
 import { counted, listed, plain } from "../../rollout/wording.js";
+import type { Run } from "../../run/run.js";
 import { NO_LABEL } from "../measure/summaries.js";
-import { type FindingKind, search } from "./evidence.js";
+import { type FindingKind, type Matches, search } from "./evidence.js";
 import { DIVISOR, REPORTS } from "./needs.js";
+
+/** The rollouts whose checks were divided by the fallback. */
+export function withFallback(run: Run): Matches {
+  const {
+    spec,
+    columns: { family, report },
+  } = run;
+  if (!specUses(spec, "divisor") || !report.exists) return { count: 0, rows: [], examples: [] };
+  const isListed = Array.from({ length: family.texts.count }, (_, name) =>
+    spec.divisors?.byFamily.has(family.texts.at(name)),
+  );
+  return search(run, (row) => !isListed[family.numberAt(row)] && run.hasReport(row));
+}
 
 export const fallbackDivisor: FindingKind = {
   needs: [DIVISOR, REPORTS],
@@ -20,11 +34,9 @@ export const fallbackDivisor: FindingKind = {
   },
   find({ run, commands, figures }) {
     const { divisors } = run.spec;
-    if (!specUses(run.spec, "divisor") || figures.reports.valid === 0) return undefined;
-    const { texts, exists } = run.columns.family;
-    const isListed = Array.from({ length: texts.count }, (_, family) => divisors?.byFamily.has(texts.at(family)));
-    const { count, examples } = search(run, (row) => !isListed[run.columns.family.numberAt(row)] && run.hasReport(row));
+    const { count, examples } = withFallback(run);
     if (count === 0) return undefined;
+    const { exists } = run.columns.family;
     const unlisted = figures.families
       .filter(({ name, is_fallback }) => is_fallback && name !== NO_LABEL)
       .map(({ name }) => name);

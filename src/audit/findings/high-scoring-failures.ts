@@ -2,7 +2,9 @@ import { counted, plain } from "../../rollout/wording.js";
 import type { Run } from "../../run/run.js";
 import { paidLikeSuccess } from "../metrics/pay.js";
 import { type FindingKind, search } from "./evidence.js";
-import { OUTCOME } from "./needs.js";
+import { fooledVerifierAdvice } from "./fooled-verifier.js";
+import { type Figures, OUTCOME } from "./needs.js";
+import { hasFixedScale } from "./spec-summary.js";
 
 /** As in FDR: passed checks over a divisor, with no ceiling. */
 export function hasUncappedCredit({ spec, bounds: { failure } }: Run): boolean {
@@ -11,12 +13,18 @@ export function hasUncappedCredit({ spec, bounds: { failure } }: Run): boolean {
   );
 }
 
+/** Adding a constant to a reward changes nothing in training, so a level counts only if it was meant, or no pair can speak. */
+export function isThresholdLimit({ spec, settings }: Run, { metrics }: Figures): boolean {
+  return hasFixedScale(spec) || settings.isThresholdGiven || !metrics.pairs;
+}
+
 export const highScoringFailures: FindingKind = {
   topic: "truth",
   brief: (m) => counted(m.high_scoring_failures!, "high-scoring failure"),
   needs: [OUTCOME],
   isAboutRanking: true,
-  find({ run, figures }) {
+  find(evidence) {
+    const { run, figures } = evidence;
     if (!figures.metrics.high_scoring_failures) return undefined;
     const { threshold } = run.settings;
     const { count, examples } = search(run, paidLikeSuccess(run));
@@ -28,15 +36,25 @@ export const highScoringFailures: FindingKind = {
         advice: "The reward has another scale. To set a level that no failure may reach, give --threshold.",
       };
     }
+    if (!isThresholdLimit(run, figures))
+      return {
+        severity: "info",
+        title: `${counted(figures.metrics.high_scoring_failures, "failure scores", "failures score")} ≥ ${plain(threshold)}.`,
+        advice:
+          "Training sees only differences within a group, and this reward has no fixed scale. To set a level that no failure may reach, give --threshold.",
+        examples,
+      };
     const beyond = count < figures.metrics.high_scoring_failures ? " and reach the lowest-paid success" : "";
     const isUncapped = hasUncappedCredit(run);
     const cause = isUncapped && threshold === 1 ? ": their passed checks reach the family's divisor" : "";
     return {
       severity: "error",
       title: `${counted(count, "failure scores", "failures score")} ≥ ${plain(threshold)}${beyond}${cause}.`,
-      advice: isUncapped
-        ? "That is the pay of a solved task. --spec spr keeps every failure below 1 and every success at 1 or more."
-        : "That is the pay of a solved task. Cap the term that pays them, or pay it only on successes. If tasks have scales of their own, raise --threshold.",
+      advice:
+        fooledVerifierAdvice(evidence, examples) ??
+        (isUncapped
+          ? "That is the pay of a solved task. --spec spr keeps every failure below 1 and every success at 1 or more."
+          : "That is the pay of a solved task. Cap the term that pays them, or pay it only on successes. If tasks have scales of their own, raise --threshold."),
       examples,
     };
   },

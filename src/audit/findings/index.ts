@@ -33,6 +33,7 @@ import { missingChecks } from "./missing-checks.js";
 import { missingComponent } from "./missing-component.js";
 import { noOutcome } from "./no-outcome.js";
 import { noPairs } from "./no-pairs.js";
+import { noSignal } from "./no-signal.js";
 import { noiseAmplified } from "./noise-amplified.js";
 import { outcomeFromChecks } from "./outcome-from-checks.js";
 import { passedOverFiles } from "./passed-over-files.js";
@@ -63,6 +64,7 @@ import { wrongMajority } from "./wrong-majority.js";
 
 /** In the order in which findings of one severity are listed. */
 export const FINDINGS: Readonly<Record<FindingCode, FindingKind>> = {
+  no_signal: noSignal,
   untrained_reward: untrainedReward,
   reward_collapse: rewardCollapse,
   component_outage: componentOutage,

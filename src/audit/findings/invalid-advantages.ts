@@ -9,6 +9,6 @@ export const invalidAdvantages: FindingKind = {
     (columns) => columns.hasInvalidAdvantage,
     "warning",
     (count) => `The logged advantage of ${counted(count, "scored rollout")} is NaN or infinite.`,
-    "One such value spoils a whole gradient step. Usually a flat group is divided by a deviation of 0: add an epsilon. If NaN only marks rollouts that were not trained on, write null.",
+    "One such value spoils a whole gradient step. If a flat group is divided by a deviation of 0, add an epsilon. If NaN only marks rollouts that were not trained on, write null.",
   ),
 };

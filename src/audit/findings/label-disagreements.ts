@@ -27,6 +27,7 @@ export const falsePassRate: FindingKind = {
   topic: "truth",
   brief: (m) => `${percent(m.false_pass_rate!)} false passes`,
   needs: [LABELS],
+  weakensTuning: true,
   ...disagreements(
     "false_pass_rate",
     ["failure", "success"],

@@ -55,7 +55,7 @@ export const lengthBias: FindingKind = {
       title: `The reward favours ${bias > 0 ? "longer" : "shorter"} replies${hasOutcome ? " for their own sake" : ""} (correlation ${bias.toFixed(2)} with ${unit})${isAmplified ? ", because all-fail groups are divided by their deviation" : ""}.`,
       advice: isAmplified
         ? `There a small length term is the only difference, and the division makes it a full signal; under reward minus mean the figure is ${decimal(undivided)}. Pay that term only on successes, or do not divide.`
-        : `The policy will learn to ${bias > 0 ? "pad" : "give up early"}. Usually a judge or a term that counts things follows length: cap it, or pay it only on successes.${suspect}`,
+        : `The policy can learn to ${bias > 0 ? "pad" : "give up early"}. If a judge or a term that counts things follows length, cap it, or pay it only on successes.${suspect}`,
       examples: worst.items.map((row) =>
         exampleAt(run, row, `best of its group at ${integer(length.at(row))} ${unit}`),
       ),

@@ -1,17 +1,18 @@
 import { plain } from "../../rollout/wording.js";
 import { type Drift, findDrift } from "../course/drift.js";
 import { rise } from "../course/fault.js";
-import { courseFinding, moved, movedShare, orByLikelyOutcome } from "./course-finding.js";
+import { courseFinding, orByLikelyOutcome } from "./course-finding.js";
 import { LENGTHS, STEPS } from "./needs.js";
+import { changeText } from "./onset.js";
 
 const UNITS = { tokens: "tokens", chars: "characters" };
 
 const rounded = (length: number): string => plain(Number(length.toFixed(length < 100 ? 1 : 0)));
 
-function successClause({ success, risesAnyway }: Drift): string {
+function successClause({ success, around, risesAnyway }: Drift): string {
   if (Number.isNaN(rise(success))) return "and it is unknown whether success rose with it";
   const clause = risesAnyway ? "while success only keeps its own pace" : "with no clear rise in success";
-  return `${clause} (${movedShare(success)})`;
+  return `${clause} (${changeText(success, around)})`;
 }
 
 const drift = courseFinding({
@@ -20,7 +21,7 @@ const drift = courseFinding({
   detect: findDrift,
   title(fault, { lengthColumn }) {
     const verb = rise(fault.length) > 0 ? "grows" : "shrinks";
-    return `mean length ${verb} (${moved(fault.length, rounded)} ${UNITS[lengthColumn]}) ${successClause(fault)}`;
+    return `mean length ${verb} (${rounded(fault.length.before)} → ${rounded(fault.length.after)} ${UNITS[lengthColumn]}) ${successClause(fault)}`;
   },
   advice: ({ length }) =>
     rise(length) > 0

@@ -27,7 +27,7 @@ export const missingChecks: FindingKind = {
       severity: "warning",
       title: `${counted(count, "rollout")} ran fewer checks than a sibling of the same task.`,
       advice:
-        "A module that fails to load, or a run that stops early, drops checks unseen, and what is left can all pass. Make the runner report them as failed.",
+        "A module that fails to load, a run that stops early or a policy that removes tests drops checks unseen, and what is left can all pass. Make the runner report them as failed.",
       examples,
     };
   },

@@ -1,5 +1,6 @@
 import { specUses } from "../../reward/spec.js";
 import { sumOf } from "../../rollout/collections.js";
+import { TOLERANCE } from "../../rollout/values.js";
 import type { Run } from "../../run/run.js";
 import { isLoggedTotal } from "../../run/terms.js";
 import { showsChange } from "../course/scan.js";
@@ -49,6 +50,10 @@ export const TERMS: Need = {
   what: "the reward's terms",
   isMet: (_, { parts, paid, terms }) => parts !== paid || !terms.every(isLoggedTotal),
 };
+
+export function isPaidAlike({ distribution: { low, high } }: Figures): boolean {
+  return high - low <= TOLERANCE;
+}
 
 /** Some run has enough steps, or large enough ones, to show a change. */
 export function hasCourse({ trends, metrics, input }: Figures): boolean {

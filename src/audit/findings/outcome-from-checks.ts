@@ -5,6 +5,7 @@ import type { Run } from "../../run/run.js";
 import type { Evidence, FindingKind } from "./evidence.js";
 import { OUTCOME, REPORTS } from "./needs.js";
 
+const TITLE = "The outcome comes from the tests that the reward counts, so a clean ranking is expected.";
 const ROUNDING = 0.005 + 1e-9;
 
 /** Whether an outcome read from this place is "every check passed" by definition. */
@@ -48,6 +49,7 @@ export const outcomeFromChecks: FindingKind = {
   brief: () => "the outcome comes from the same tests",
   needs: [REPORTS, OUTCOME],
   isAboutRanking: true,
+  caveat: TITLE,
   find(evidence) {
     const restsOnChecks = (origin: string): boolean =>
       isAllChecks(origin) ||
@@ -57,8 +59,8 @@ export const outcomeFromChecks: FindingKind = {
       return undefined;
     if (!ranksCleanly(evidence) || !paysChecksAlone(evidence.run) || cutsPassedShare(evidence)) return undefined;
     return {
-      severity: "warning",
-      title: "The outcome comes from the tests that the reward counts, so a clean ranking is expected.",
+      severity: "info",
+      title: TITLE,
       advice:
         "A rollout that games those tests counts as a success here. To test the ranking, judge a sample with --labels, or name an outcome that the policy cannot see with --success.",
     };

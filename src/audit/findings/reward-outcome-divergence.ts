@@ -1,15 +1,16 @@
 import { decimal } from "../../rollout/wording.js";
 import { findDivergence } from "../course/divergence.js";
-import { courseFinding, movedShare, orByLikelyOutcome, payOf, termName } from "./course-finding.js";
+import { courseFinding, orByLikelyOutcome, payOf, termName } from "./course-finding.js";
 import { OUTCOME, STEPS } from "./needs.js";
+import { changeText } from "./onset.js";
 
 const divergence = courseFinding({
   brief: (_, finding) => `step ${finding?.onset}: ${finding?.component ?? "reward"} outruns success`,
   needs: [STEPS, OUTCOME],
   detect: findDivergence,
-  title({ component, gain, success }) {
+  title({ component, gain, success, periods }) {
     const through = component === undefined ? "" : ` through ${termName(component)}`;
-    return `reward gains ${decimal(gain)}${through} that success (${movedShare(success)}) does not account for`;
+    return `reward gains ${decimal(gain)}${through} that success does not account for (${changeText(success, periods)})`;
   },
   advice({ component, premium }) {
     const scale = premium === undefined ? "" : ` For scale, a success earns ${decimal(premium)} over a failure.`;

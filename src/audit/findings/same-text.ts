@@ -20,7 +20,7 @@ export const inconsistentRewards: FindingKind = {
       severity: "warning",
       title: `The same text gets different rewards within a group, in ${counted(count, "case")}, up to ${decimal(widest[0]!.gap)} apart.`,
       advice:
-        "Those advantages are noise. Usually a judge is sampled above temperature 0, a test is flaky or a grader times out. Fix the seed or the test, or cache the grade by text.",
+        "Those advantages are noise. Look for a judge sampled above temperature 0, a flaky test or a grader that times out, or cache the grade by text.",
       examples: widest.map(({ best, worst }) =>
         exampleAt(run, worst, `the same text got ${decimal(run.columns.reward.at(best))}`),
       ),
@@ -44,7 +44,7 @@ export const duplicateResponses: FindingKind = {
       severity: "warning",
       title: `${counted(count, "reply repeats", "replies repeat")} a sibling word for word (${percent(share)} of the rollouts).`,
       advice:
-        "Copies give the reward nothing to choose between. Usually the temperature is 0, the samples share a seed or a cache, or the policy has collapsed. Check the sampling settings.",
+        "Copies give the reward nothing to choose between. Check for a temperature of 0, or a shared seed or cache. If there is none, the policy has collapsed.",
       examples,
     };
   },

@@ -3,6 +3,7 @@ import { counted, integer } from "../../rollout/wording.js";
 import type { Group } from "../../run/group.js";
 import { METRICS } from "../metrics/index.js";
 import { exampleAt, type FindingKind } from "./evidence.js";
+import { fooledVerifierAdvice } from "./fooled-verifier.js";
 import { PAIRS } from "./needs.js";
 
 function tiedFailure(group: Group): number {
@@ -21,7 +22,8 @@ export const ties: FindingKind = {
   brief: (m) => `${counted(m.ties!, "pair")} tied`,
   needs: [PAIRS],
   isAboutRanking: true,
-  find({ figures, worstGroups, run }) {
+  find(evidence) {
+    const { figures, worstGroups, run } = evidence;
     const { ties: count, pairs } = figures.metrics;
     if (!count) return undefined;
     const examples = worstGroups(METRICS.ties).map((group) => exampleAt(run, tiedFailure(group), "as a success"));
@@ -29,6 +31,7 @@ export const ties: FindingKind = {
       severity: "error",
       title: `A failure scores the same as a success in ${integer(count)} of ${counted(pairs ?? 0, "pair")}.`,
       advice:
+        fooledVerifierAdvice(evidence, examples) ??
         "Training cannot tell them apart. Add a `success` component, or lower the weight that closes the gap (see `tune`).",
       examples,
     };

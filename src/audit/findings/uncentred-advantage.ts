@@ -46,7 +46,7 @@ export const uncentredAdvantage: FindingKind = {
       severity: "warning",
       title: `The logged advantages do not sum to 0 in ${integer(count)} of ${counted(groups, "group")}, so easy tasks can be pushed up and hard ones down whatever the reply.`,
       advice:
-        "Usually the baseline is the batch's mean and not the group's, or the trainer's group size is not the number of samples. If a critic gives the baseline, or the log has only part of each group, this is expected.",
+        "Check that the baseline is the group's mean and not the batch's, and that the trainer's group size is the number of samples. If a critic gives the baseline, or the log has only part of each group, this is expected.",
       examples,
     };
   },

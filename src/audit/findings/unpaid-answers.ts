@@ -4,8 +4,10 @@ import { METRICS } from "../metrics/index.js";
 import { type FindingKind, search, searchCounted } from "./evidence.js";
 import { measured } from "./needs.js";
 
-const FEWEST_FOR_ERROR = 3;
-const SHARE_FOR_ERROR = 0.25;
+/** A few cases are an error if they are a quarter of the right answers, and many if they are a tenth. */
+function isGrave(count: number, matching: number): boolean {
+  return (count >= 3 && 4 * count >= matching) || (count >= 10 && 10 * count >= matching);
+}
 
 export const unpaidAnswers: FindingKind = {
   topic: "grading",
@@ -25,10 +27,10 @@ export const unpaidAnswers: FindingKind = {
     const matching = search(evidence.run, (row) => matchesAnswer.at(row) === true).count;
     const mean = meanOf(rows, (row) => reward.at(row));
     return {
-      severity: count >= FEWEST_FOR_ERROR && count >= SHARE_FOR_ERROR * matching ? "error" : "warning",
-      title: `Right answers are graded as wrong: ${integer(count)} of ${counted(matching, "reply", "replies")} that end in exactly the reference, paid ${decimal(mean)} on average.`,
+      severity: isGrave(count, matching) ? "error" : "warning",
+      title: `Right answers are graded as wrong: ${integer(count)} of ${counted(matching, "reply", "replies")} whose final answer is the reference, paid ${decimal(mean)} on average.`,
       advice:
-        "Usually the grader's parser expects another format than the prompt asks for, reads the wrong message, or timed out. Run the grader on one of these replies.",
+        "Run the grader on one of these replies. Its parser may expect another format than the prompt asks for, read the wrong message, or time out.",
       examples,
     };
   },

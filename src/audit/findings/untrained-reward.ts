@@ -37,7 +37,7 @@ function adviceWithoutWeights(run: Run): string {
     return "They are equal within every group, so training learnt nothing from this reward. Check that the trainer groups the samples of one prompt, and masks the right ones.";
   if (allFit((row) => -run.columns.reward.at(row)))
     return "They fall as the reward rises, so training moved away from what is paid. Check the sign of the advantage, and whether a loss is used as the reward.";
-  return "So this is not the ranking that training used. Usually a length or KL penalty is added after logging, each term is normalised by itself, or two reward functions share a name. Log the reward that the advantage is computed from.";
+  return "So this is not the ranking that training used. Look for a length or KL penalty added after logging, terms normalised one by one, or two reward functions of one name. Log the reward that the advantage is computed from.";
 }
 
 /** Only the advantages show what a trainer paid: it may log no weights, or add a penalty after logging. */

@@ -1,15 +1,10 @@
-import { TOLERANCE } from "../../rollout/values.js";
-import { counted, percent } from "../../rollout/wording.js";
 import type { Finding } from "../findings/finding.js";
 import { FINDINGS, isAtLeast } from "../findings/index.js";
 import { isMetricName, METRICS } from "../metrics/index.js";
-import { unauditedOf } from "../unaudited.js";
-import { findingOf, limitRules } from "./limits.js";
-import type { Gate, GatePolicy, Rule, Subject, Verdict } from "./rule.js";
-
-function plainRule(metric: string, kind: Rule["kind"], verdict: Verdict, message?: string, next?: string): Rule {
-  return { metric, kind, limit: null, value: null, verdict, by_construction: false, message, next };
-}
+import { coverageOf, healthRule, unauditedRules, untestableRules } from "./evidence-rules.js";
+import { limitRules } from "./limits.js";
+import { differencesFromLog } from "./logged-reward.js";
+import { explained, type Gate, type GatePolicy, plainRule, type Rule, type Subject, type Verdict } from "./rule.js";
 
 /** What the finding does to the gate, by its own declaration or by `--fail-on`. */
 function verdictOn(
@@ -30,25 +25,15 @@ function verdictOn(
   return declared === "fail" && !policy.defaultLimits ? undefined : declared;
 }
 
-function unauditedRules({ report, run, commands }: Subject, { maxUnaudited, healthOnly }: GatePolicy): Rule[] {
-  const { share } = unauditedOf(run, report, !healthOnly);
-  if (share <= maxUnaudited + TOLERANCE) return [];
-  const { malformed, unscored, unknown_outcome } = report.input;
-  const unknown = healthOnly || run.isLabelled ? "" : `, ${unknown_outcome} of unknown outcome`;
-  const message = `${percent(share)} of the records could not be audited (${counted(malformed, "malformed line")}, ${unscored} unscored${unknown}). Repair or label them, or accept that with --max-unaudited.`;
-  const next =
-    (healthOnly ? undefined : findingOf(report, "no_outcome")?.next) ?? commands.withSpec("score", "--verbose");
-  return [{ ...plainRule("unaudited", "evidence", "inconclusive", message, next), limit: maxUnaudited, value: share }];
-}
-
 /** `--allow` waives findings and default limits, but never a limit that the user gave. */
 function waived(rule: Rule, { allow, max }: GatePolicy): Rule {
   const isOwnLimit =
     rule.limit !== null &&
     !(rule.kind === "max" && isMetricName(rule.metric) && METRICS[rule.metric].defaultLimit && !max.has(rule.metric));
-  const isBroken = rule.verdict === "fail" || (rule.verdict === "inconclusive" && rule.kind === "evidence");
+  const isBroken =
+    rule.verdict === "fail" || (rule.verdict === "inconclusive" && (rule.kind === "evidence" || rule.value !== null));
   return allow.includes(rule.metric) && isBroken && !isOwnLimit
-    ? { ...rule, verdict: "pass", waived: true, message: undefined, next: undefined }
+    ? { ...rule, verdict: "pass", waived: true, message: undefined, reason: undefined, next: undefined }
     : rule;
 }
 
@@ -59,15 +44,17 @@ export function judge(subject: Subject, policy: GatePolicy): Gate {
   const ofFindings = report.findings.flatMap((finding) => {
     const verdict = verdictOn(finding, subject, policy, limits);
     const kind = verdict === "fail" ? "finding" : "evidence";
-    return verdict ? plainRule(finding.code, kind, verdict, `${finding.title} ${finding.advice}`, finding.next) : [];
+    return verdict ? { ...plainRule(finding.code, kind, verdict), ...explained(finding) } : [];
   });
   const isFault = ({ kind }: Rule): boolean => kind === "finding";
-  const health = healthOnly && !ofFindings.some(isFault) ? [plainRule("health", "finding", "pass")] : [];
+  const coverage = coverageOf(subject, policy);
+  const isHealthy = healthOnly && ofFindings.filter(isFault).every(({ metric }) => policy.allow.includes(metric));
   const rules = [
     ...ofFindings.filter(isFault),
-    ...health,
+    ...(isHealthy ? [healthRule(subject)] : []),
     ...limits,
     ...ofFindings.filter((rule) => !isFault(rule)),
+    ...untestableRules(coverage.untested, policy),
     ...unauditedRules(subject, policy),
   ].map((rule) => waived(rule, policy));
   const isUnsaid = ({ code, severity }: Finding): boolean =>
@@ -80,6 +67,8 @@ export function judge(subject: Subject, policy: GatePolicy): Gate {
     rules,
     health_only: healthOnly || undefined,
     warnings: [...new Set(report.findings.filter(isUnsaid).map(({ code }) => code))],
+    ...coverage,
+    differs_from_log: differencesFromLog(run, report),
     baseline: baseline && { hash: baseline.hash, same_spec: baseline.hash === run.spec.hash },
   };
 }

@@ -1,11 +1,12 @@
 import type { Run } from "../../run/run.js";
-import type { Commands } from "../findings/finding.js";
-import type { FindingCode } from "../findings/index.js";
-import type { MetricName, Metrics } from "../metrics/index.js";
+import type { FindingCode } from "../findings/code.js";
+import type { Commands, Finding } from "../findings/finding.js";
+import type { Metrics } from "../metrics/index.js";
 import type { Report } from "../report.js";
 
 export type Verdict = "pass" | "fail" | "inconclusive";
-export type Limits = ReadonlyMap<MetricName, number>;
+/** By the name of a metric, or by `defined.NAME`. */
+export type Limits = ReadonlyMap<string, number>;
 
 export interface Rule {
   /** A metric's name, a finding's code or, for a rule about the evidence, what is lacking. */
@@ -21,6 +22,8 @@ export interface Rule {
   readonly waived?: true | undefined;
   /** For a rule that did not pass: what happened and what to do. */
   readonly message?: string | undefined;
+  /** The first part of `message`: only what happened. */
+  readonly reason?: string | undefined;
   readonly next?: string | undefined;
 }
 
@@ -31,6 +34,12 @@ export interface Gate {
   readonly health_only?: true | undefined;
   /** The codes of the findings, from a warning up, that no rule stands for. */
   readonly warnings: FindingCode[];
+  /** Of the findings that can stop the gate, those that this log could test. */
+  readonly tested: FindingCode[];
+  /** And the others, each with what it needs. */
+  readonly untested: { readonly code: FindingCode; readonly needs: string }[];
+  /** On how many rollouts the spec pays something else than the log says. */
+  readonly differs_from_log: number;
   readonly baseline?: { readonly hash: string; readonly same_spec: boolean } | undefined;
 }
 
@@ -38,9 +47,14 @@ export interface GateReport extends Report {
   readonly gate: Gate;
 }
 
-export interface Baseline {
-  readonly hash: string;
+/** The figures that a limit can name. */
+export interface Measured {
   readonly metrics: Metrics;
+  readonly defined?: Readonly<Record<string, number | null>> | undefined;
+}
+
+export interface Baseline extends Measured {
+  readonly hash: string;
 }
 
 export interface GatePolicy {
@@ -62,4 +76,18 @@ export interface Subject {
   readonly report: Report;
   readonly run: Run;
   readonly commands: Commands;
+}
+
+/** What happened and what to do, as a rule holds them. */
+export function explained({
+  title,
+  advice,
+  next,
+}: Pick<Finding, "title" | "advice" | "next">): Pick<Rule, "message" | "reason" | "next"> {
+  return { message: `${title} ${advice}`, reason: title, next };
+}
+
+/** A rule that has no limit. */
+export function plainRule(metric: string, kind: Rule["kind"], verdict: Verdict): Rule {
+  return { metric, kind, limit: null, value: null, verdict, by_construction: false };
 }

@@ -26,7 +26,13 @@ export interface CheckRanking {
   /** The candidates, as a spec's `hygiene` list. */
   readonly hygiene: { readonly task: string | undefined; readonly name: string }[];
   /** What that list would do to the shares of reward and of advantage that go to failures. */
-  readonly effect?: { readonly spec: string; readonly before: Metrics; readonly after: Metrics };
+  readonly effect?: {
+    readonly spec: string;
+    readonly before: Metrics;
+    readonly after: Metrics;
+    /** Only if the figures rest on the fallback divisor: its size, and how many rollouts got it. */
+    readonly fallback_divisor?: { readonly divisor: number; readonly rollouts: number } | undefined;
+  };
 }
 
 const FEWEST_FAILURES = 3;

@@ -7,7 +7,8 @@ import type { Run } from "../../run/run.js";
 export interface TunedComponent {
   readonly name: string;
   readonly weight: number | null;
-  /** Open at both ends; null for a side without end. Null as a whole if no weight is safe. */
+  /** Open at both ends; null for a side without end. Null as a whole if no weight of the present sign is safe.
+   * For a weight that must move, it stops at 0. */
   readonly safe_range: [low: number | null, high: number | null] | null;
   /** Whether the present weight lies inside. */
   readonly is_safe: boolean;
@@ -100,6 +101,12 @@ export function tuneWeights(run: Run): TunedComponent[] {
   });
 }
 
+/** The part of a range on the weight's own side of 0. A cost that is turned into a bonus is no repair. */
+export function keepingSign(weight: number | null, low: number, high: number): [low: number, high: number] {
+  if (!weight) return [low, high];
+  return weight > 0 ? [Math.max(low, 0), high] : [low, Math.min(high, 0)];
+}
+
 /** The middle, or far from the only end that is finite. */
 function weightBetween(low: number, high: number): number {
   const far = (end: number): number => 1000 * (1 + Math.abs(end));
@@ -140,17 +147,16 @@ function tuneLever(term: Lever, contests: readonly Contest[]): TunedComponent {
     }
     return end;
   };
-  const [low, high] = [endOf(1), endOf(-1)];
-
-  const inside = weightBetween(low, high);
+  const { name, weight } = term;
+  const isSafe = weight !== null && marginAt(weight) > TOLERANCE;
+  const [low, high] = isSafe ? [endOf(1), endOf(-1)] : keepingSign(weight, endOf(1), endOf(-1));
   const shown = (end: number): number | null =>
     Number.isFinite(end) ? Number((Math.abs(end) < FLAT_SLOPE ? 0 : end).toPrecision(12)) : null;
-  const exists = low < high && marginAt(inside) > TOLERANCE;
-  const { name, weight } = term;
+  const exists = low < high && marginAt(weightBetween(low, high)) > TOLERANCE;
   return {
     name,
     weight,
     safe_range: exists ? [shown(low), shown(high)] : null,
-    is_safe: exists && weight !== null && marginAt(weight) > TOLERANCE,
+    is_safe: exists && isSafe,
   };
 }

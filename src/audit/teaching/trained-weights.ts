@@ -1,4 +1,7 @@
-import type { Run } from "../../run/run.js";
+import { isNamedLikeOutcome } from "../../read/records/outcome-candidates.js";
+import { compareText, TOLERANCE } from "../../rollout/values.js";
+import type { NamedValues } from "../../run/named-values.js";
+import { oncePerRun, type Run } from "../../run/run.js";
 import { fitColumns } from "../investigate/regression.js";
 import { centred, fitsAdvantages, rowsWithAdvantage } from "./logged-advantages.js";
 
@@ -13,7 +16,12 @@ const dot = (a: readonly number[], b: readonly number[]): number =>
  * Each group has a scale of its own, so least squares takes what the advantages do not explain of the terms to 0,
  * while one more row keeps what they do explain at 1.
  */
-function leastSquaresFactors(run: Run, terms: readonly number[], groups: readonly number[][]): number[] {
+function leastSquaresFactors(
+  run: Run,
+  values: NamedValues,
+  terms: readonly number[],
+  groups: readonly number[][],
+): number[] {
   const usualSize = groups.map((rows) => rows.length).sort((a, b) => a - b)[groups.length >> 1]!;
   // A larger group may be two of the trainer's, with two scales.
   const single = groups.filter((rows) => rows.length <= usualSize);
@@ -22,7 +30,7 @@ function leastSquaresFactors(run: Run, terms: readonly number[], groups: readonl
     let explained = 0;
     const rests = sample.flatMap((rows) => {
       const [x, y] = [
-        centred(rows.map((row) => run.paid.valueOf(row, term))),
+        centred(rows.map((row) => values.valueOf(row, term))),
         centred(rows.map((row) => run.columns.loggedAdvantage.at(row))),
       ];
       const length = Math.sqrt(dot(y, y));
@@ -37,9 +45,12 @@ function leastSquaresFactors(run: Run, terms: readonly number[], groups: readonl
     columns[0]!.map((_, at) => Number(at === 0)),
     terms.map(() => 0),
   );
-  const largest = Math.max(...fit.weights.map(Math.abs));
-  const unit = Math.abs(fit.weights.find((weight) => Math.abs(weight) > 1e-4 * largest) ?? 1);
-  return terms.map((_, at) => Number(((fit.weights[fit.terms.indexOf(at)] ?? 0) / unit).toFixed(4)) + 0);
+  const factors = terms.map((_, at) => fit.weights[fit.terms.indexOf(at)] ?? 0);
+  // Advantages show weights only up to scale, so the outcome's term, or else the first, gets a weight of 1.
+  const largest = Math.max(...factors.map(Math.abs));
+  const paying = [...terms.keys()].filter((at) => Math.abs(factors[at]!) > 1e-4 * largest);
+  const unit = Math.abs(factors[paying.find((at) => isNamedLikeOutcome(values.names[terms[at]!]!)) ?? paying[0]!] ?? 1);
+  return factors.map((factor) => Number((factor / unit).toFixed(4)) + 0);
 }
 
 /** Every way to leave out some of the terms but not all, fewest first. */
@@ -49,27 +60,46 @@ function withSomeDropped(count: number): number[][] {
   return Array.from({ length: 2 ** count - 2 }, (_, at) => factorsAt(at + 1)).sort((a, b) => dot(b, b) - dot(a, a));
 }
 
-/** Factors on the terms under which every group fits. An extra column is a likelier cause than other weights. */
-function factorsThatFit(run: Run, terms: readonly number[]): number[] | undefined {
+/**
+ * A factor for each term that needs one other than 1 for every group to fit. An extra column is a likelier cause than
+ * other weights, so that is tried first. A term that varies in no group shows nothing of its weight, and keeps it.
+ */
+function factorsThatFit(run: Run, values: NamedValues, candidates: readonly number[]): Map<number, number> | undefined {
+  if (candidates.length < 2 || candidates.length > MOST_TERMS_FITTED) return undefined;
   const groups = Array.from(run.groups(), rowsWithAdvantage).filter((rows) => rows.length > 1);
+  const variesIn = (rows: number[], term: number): boolean =>
+    rows.some((row) => Math.abs(values.valueOf(row, term) - values.valueOf(rows[0]!, term)) > TOLERANCE);
+  const terms = candidates.filter((term) => groups.some((rows) => variesIn(rows, term)));
+  if (terms.length < 2) return undefined;
   const fits = (factors: number[]): boolean => {
     const rewardOf = (row: number): number =>
-      dot(
-        factors,
-        terms.map((term) => run.paid.valueOf(row, term)),
-      );
+      terms.reduce((sum, term, at) => sum + factors[at]! * values.valueOf(row, term), 0);
     return factors.some((factor) => factor > 0) && groups.every((rows) => fitsAdvantages(run, rows, rewardOf));
   };
-  return withSomeDropped(terms.length).find(fits) ?? [leastSquaresFactors(run, terms, groups)].find(fits);
+  const factors =
+    [terms.map(() => 1), ...withSomeDropped(terms.length)].find(fits) ??
+    [leastSquaresFactors(run, values, terms, groups)].find(fits);
+  return factors && new Map(terms.flatMap((term, at) => (factors[at] === 1 ? [] : [[term, factors[at]!]])));
 }
 
 /** Each `--weight` that would make the reward fit. */
 export function weightsThatFit(run: Run): [name: string, weight: number][] | undefined {
   const terms = [...run.terms.keys()].filter((term) => run.terms[term]!.weight !== 0);
-  const canFit =
-    terms.length > 1 && terms.length <= MOST_TERMS_FITTED && terms.every((term) => run.terms[term]!.weight !== null);
-  return (canFit ? factorsThatFit(run, terms) : undefined)?.flatMap((factor, at): [string, number][] => {
-    const { name, weight } = run.terms[terms[at]!]!;
-    return factor === 1 ? [] : [[name, factor * weight!]];
-  });
+  if (terms.some((term) => run.terms[term]!.weight === null)) return undefined;
+  const factors = factorsThatFit(run, run.paid, terms);
+  return factors && [...factors].map(([term, factor]) => [run.terms[term]!.name, factor * run.terms[term]!.weight!]);
 }
+
+/** The log has the reward's terms, but neither their weights nor their total. */
+export function lacksWeights({ columns: { loggedTerms, loggedReward } }: Run): boolean {
+  return loggedTerms.exists && !loggedTerms.items.weight.exists && !loggedReward.exists;
+}
+
+/** The trainer's weights other than 1, where the log lacks them and its advantages show them. It does not depend on the spec. */
+export const trainedWeights = oncePerRun((run): Record<string, number> => {
+  const { loggedTerms } = run;
+  if (!lacksWeights(run) || !run.columns.loggedAdvantage.exists) return {};
+  const terms = [...loggedTerms.names.keys()].sort((a, b) => compareText(loggedTerms.names[a]!, loggedTerms.names[b]!));
+  const factors = factorsThatFit(run, loggedTerms, terms) ?? [];
+  return Object.fromEntries([...factors].map(([term, factor]) => [loggedTerms.names[term]!, factor]));
+});

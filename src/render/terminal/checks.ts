@@ -1,6 +1,6 @@
 import type { CheckRanking } from "../../audit/investigate/check-ranking.js";
 import { METRICS } from "../../audit/metrics/index.js";
-import { counted, integer } from "../../rollout/wording.js";
+import { counted, integer, plain } from "../../rollout/wording.js";
 import { metricText } from "../figures.js";
 import { inert, inertJson } from "../inert.js";
 import { gridLines, paintFor, screen, type TerminalOptions, wrapped } from "./layout.js";
@@ -13,7 +13,11 @@ function effectOf({ effect }: CheckRanking): string {
     (name) =>
       `${METRICS[name].label.toLowerCase()} ${metricText(name, effect.before[name])} → ${metricText(name, effect.after[name])}`,
   );
-  return `As hygiene, under ${inert(effect.spec)}: ${changes.join(", ")}.`;
+  const fallback = effect.fallback_divisor;
+  const doubt = fallback
+    ? ` These figures use the fallback divisor ${plain(fallback.divisor)} for ${counted(fallback.rollouts, "rollout")}: run \`calibrate\`, and pass its lookup with --divisors.`
+    : "";
+  return `As hygiene, under ${inert(effect.spec)}: ${changes.join(", ")}.${doubt}`;
 }
 
 export function checksTable(ranking: CheckRanking, options: TerminalOptions): string {

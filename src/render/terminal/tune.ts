@@ -1,13 +1,13 @@
-import type { TunedComponent, Tuning } from "../../audit/investigate/tune.js";
+import { keepingSign, type TunedComponent, type Tuning } from "../../audit/investigate/tune.js";
 import { counted, plain } from "../../rollout/wording.js";
 import { inert } from "../inert.js";
 import { gridLines, paintFor, screen, type TerminalOptions, wrapped } from "./layout.js";
 
-function rangeText({ safe_range }: TunedComponent): string {
+function rangeText({ safe_range, weight }: TunedComponent): string {
   if (!safe_range) return "none";
-  const [low, high] = safe_range;
-  if (low === null) return high === null ? "any" : `w < ${plain(high)}`;
-  return high === null ? `w > ${plain(low)}` : `${plain(low)} < w < ${plain(high)}`;
+  const [low, high] = keepingSign(weight, safe_range[0] ?? -Infinity, safe_range[1] ?? Infinity);
+  if (low === -Infinity) return high === Infinity ? "any" : `w < ${plain(high)}`;
+  return high === Infinity ? `w > ${plain(low)}` : `${plain(low)} < w < ${plain(high)}`;
 }
 
 export function tuningTable(raw: Tuning, options: TerminalOptions): string {
@@ -19,10 +19,10 @@ export function tuningTable(raw: Tuning, options: TerminalOptions): string {
   const canBeSafe = components.some(({ safe_range }) => safe_range);
   const headline = isSafe
     ? `At these weights the success leads in all ${counted(pairs, "pair")}.`
-    : `${canBeSafe ? "At these weights a failure reaches a success. Moving one weight into its range cures that" : "No single weight puts the success ahead"} in all ${counted(pairs, "pair")}.`;
+    : `${canBeSafe ? "At these weights a failure reaches a success. Moving one weight into its range cures that" : "No single weight, without a change of sign, puts the success ahead"} in all ${counted(pairs, "pair")}.`;
   const advice = canBeSafe
-    ? "Each range holds the other weights and the gates as they stand, and is exact for these rollouts only. Try one with --weight NAME=W; `spec check` proves a spec for all rollouts."
-    : "Add a `success` component, or gate or clip the term that pays failures.";
+    ? "Each range holds the other weights as they stand, and is exact for these rollouts only. Try one with --weight NAME=W; `spec check` proves a spec for all rollouts."
+    : "Add a `success` component, or clip the term that pays failures, or pay it only on successes.";
   const rows = components.map((component) => [
     component.name,
     component.weight === null ? "varies" : plain(component.weight),
