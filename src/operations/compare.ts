@@ -1,5 +1,8 @@
+import { conclusionOf } from "../audit/conclusion.js";
+import { trainsAsLogged } from "../audit/gate/logged-reward.js";
 import { type Comparison, changeBetween } from "../audit/investigate/compare.js";
-import type { Report } from "../audit/report.js";
+import { type Candidate, ownFindings, preferenceAmong } from "../audit/investigate/preference.js";
+import { unauditedOf } from "../audit/unaudited.js";
 import type { SpecSource } from "../reward/load/resolve.js";
 import { AuditError } from "../rollout/errors.js";
 import { nearest } from "../rollout/wording.js";
@@ -46,8 +49,13 @@ export async function compare(options: CompareOptions): Promise<Comparison> {
   const wanted = sources.map((spec, index) => ({ ...options, spec, divisors: lookups[index] ?? options.divisors }));
   return withRuns(options, wanted, {}, async (runs, withText) => {
     const [base, ...others] = runs;
-    const reports: Report[] = [];
-    for (const [index, own] of wanted.entries()) reports.push(await withText(await reportOf(runs[index]!, own)));
+    const candidates: Candidate[] = [];
+    for (const [index, run] of runs.entries())
+      candidates.push({ report: await withText(await reportOf(run, wanted[index]!)), wasTrained: trainsAsLogged(run) });
+    const reports = candidates.map((candidate, index) => {
+      const report = { ...candidate.report, findings: ownFindings(candidate, candidates) };
+      return { ...report, conclusion: conclusionOf({ ...report, unaudited: unauditedOf(runs[index]!, report) }) };
+    });
     return {
       schema_version: 1,
       reports,
@@ -56,6 +64,7 @@ export async function compare(options: CompareOptions): Promise<Comparison> {
         against: base.spec.name,
         ...changeBetween(base, other),
       })),
+      preference: preferenceAmong(candidates),
     };
   });
 }

@@ -21,6 +21,7 @@ const COMPARED: Partial<Record<MetricName, "lower" | "higher" | undefined>> = {
   paid_empty_responses: "lower",
   unpaid_answers: "lower",
   failure_advantage_share: "lower",
+  signal_to_failures: "lower",
   credit_concordance: "higher",
   min_margin: undefined,
   flat_groups: undefined,
@@ -40,9 +41,18 @@ const HEADLINED: Partial<Record<MetricName, string>> = {
   unpaid_answers: "unpaid right answers",
 };
 
+/** A constant added to the reward moves these, and changes nothing in training. */
+const OF_LEVEL: readonly MetricName[] = [
+  "failure_reward_mass",
+  "high_scoring_failures",
+  "paid_empty_responses",
+  "unpaid_answers",
+];
+
 /** Lower is better; undefined if the figure judges nothing. */
 function badness(name: MetricName, report: Report): number | undefined {
   const value = report.metrics[name];
+  if (OF_LEVEL.includes(name) && !report.spec.has_fixed_scale) return undefined;
   if (COMPARED[name] === undefined || typeof value !== "number") return undefined;
   // On a reward of another scale they are harmless.
   if (name === "high_scoring_failures" && !hasError(report, name)) return 0;
@@ -78,6 +88,8 @@ function moves(base: Report, other: Report, direction: number): string[] {
 
 function changeSentence(base: Report, other: Report, change: Change): string {
   const { pairs_broken, signal_gained, signal_lost } = change;
+  if (change.same_advantages)
+    return `${other.spec.name} gives the same advantages as ${base.spec.name}, up to scale, so it would train alike.`;
   const [lowered, raised] = [moves(base, other, -1), moves(base, other, 1)];
   const concordance = other.metrics.credit_concordance ?? undefined;
   const worth =
@@ -105,24 +117,25 @@ export function changeSentences({ reports, changes }: Comparison): string[] {
   return changes.map((change, at) => changeSentence(reports[0]!, reports[at + 1]!, change));
 }
 
-/** Names a spec only if it cures an error of each other one, adds none, and is worse in no main figure. */
-export function preference({ reports }: Comparison): string | undefined {
-  const errorsOf = ({ findings }: Report): string[] => [
-    ...new Set(findings.filter(({ severity }) => severity === "error").map(({ code }) => code)),
-  ];
-  const beats = (one: Report, other: Report): boolean =>
-    errorsOf(one).length < errorsOf(other).length &&
-    errorsOf(one).every((code) => hasError(other, code)) &&
-    one.input.unscored <= other.input.unscored &&
-    moves(other, one, 1).length === 0;
-  const best = reports.find((one) => reports.every((other) => other === one || beats(one, other)));
-  // A reward that restates the outcome, or is flat, has no errors and proves nothing.
-  const isEmpty = ({ code }: { code: string }): boolean => code === "circular_success";
-  if (!best || best.findings.some(isEmpty) || best.metrics.flat_groups === best.metrics.groups) return undefined;
-  const cured = new Set(reports.flatMap(errorsOf).filter((code) => !hasError(best, code)));
-  const left = best.findings.filter(({ severity }) => severity !== "info").length;
-  const rest = left > 0 ? ` It still has ${counted(left, "finding")} to read.` : "";
-  return `Of these, prefer ${best.spec.name}: it cures the ${cured.size > 1 ? "errors" : "error"} ${joined([...cured])}.${rest}`;
+/** Names the spec that is better than each of the others, if there is one. */
+export function preference({ reports, preference: preferred }: Comparison): string | undefined {
+  if (!preferred) return undefined;
+  const { spec, by, cures } = preferred;
+  const { findings } = reports.find((report) => report.spec.name === spec)!;
+  const why = [
+    by === "pairs" && `misranks ${reports.length > 2 ? "the fewest" : "fewer"} pairs`,
+    cures.length > 0 && `cures the ${cures.length > 1 ? "errors" : "error"} ${joined(cures)}`,
+    by === "failure_reward_mass" && "ranks as well and pays failures less",
+  ].filter((part) => part !== false);
+  const left = findings.filter(({ severity }) => severity !== "info").length;
+  const isCircular = findings.some(({ code }) => code === "circular_success");
+  return [
+    `Of these, prefer ${spec}: it ${why.join(", and ")}.`,
+    isCircular && "It only restates the outcome, so it is as good as that is.",
+    left > 0 && `It still has ${counted(left, "finding")} to read.`,
+  ]
+    .filter(Boolean)
+    .join(" ");
 }
 
 /** Each spec's own findings, and once those that no choice of spec cures. Findings are the same if they agree in `by`. */

@@ -1,5 +1,6 @@
 import type { Report } from "../audit/report.js";
-import { counted, integer, listed } from "../rollout/wording.js";
+import { formatNamed } from "../read/formats/index.js";
+import { counted, integer, listed, plain } from "../rollout/wording.js";
 import { hasOutcome } from "./figures.js";
 
 const MOST_INPUTS_NAMED = 6;
@@ -11,14 +12,24 @@ export function logsOf({ inputs }: Report): string {
   return `${named.join(", ")}${rest > 0 ? ` and ${integer(rest)} more` : ""}`;
 }
 
-export function rewardOf({ spec }: Report): string[] {
-  return [`spec ${spec.name}`, ...(spec.divisors ? [`divisors ${spec.divisors}`] : [])];
+/** The spec, and all that was changed in it or in how it is measured. */
+export function rewardOf({ spec, settings }: Report): string[] {
+  const fitted = Object.entries(spec.fitted_weights ?? {}).map(([name, weight]) => `${name}=${plain(weight)}`);
+  const formula = spec.formula?.replace(/\s+/g, " ");
+  return [
+    formula && /^formula(_\d+)?$/.test(spec.name) ? `${spec.name}: ${formula}` : `spec ${spec.name}`,
+    fitted.length > 0 && `the trainer's weights, fitted to its advantages: ${fitted.join(", ")}`,
+    spec.divisors && `divisors ${spec.divisors}`,
+    ...spec.overrides,
+    settings.advantage !== "mean" && `--advantage ${settings.advantage}`,
+    settings.threshold !== 1 && `--threshold ${plain(settings.threshold)}`,
+  ].filter((part) => typeof part === "string");
 }
 
 /** What was read, and what was taken as success, group and reward. */
 export function readingOf({ input, spec }: Report): string[] {
   const formats = input.formats.flatMap(({ name, title, files, success, group, reward }) => [
-    files > 1 && name !== "harbor" ? `${title} (${counted(files, "file")})` : title,
+    files > 1 && !formatNamed(name).folders ? `${title} (${counted(files, "file")})` : title,
     `success: ${listed(success.split(", "), 3)}`,
     `group: ${group}`,
     ...(spec.reads_logged_reward && reward !== "none" ? [`reward: ${reward}`] : []),

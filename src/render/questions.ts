@@ -1,7 +1,10 @@
+import type { FindingCode } from "../audit/findings/code.js";
+import type { Topic } from "../audit/findings/finding.js";
+import { briefOf, FINDINGS, topicOf } from "../audit/findings/index.js";
+import { hasCourse } from "../audit/findings/needs.js";
 import type { Report, Trend } from "../audit/report.js";
 import { TASK_STATUSES } from "../audit/tasks/task-report.js";
 import { counted, integer, percent } from "../rollout/wording.js";
-import { briefOf, type Topic, topicOf } from "./briefs.js";
 import { hasOutcome } from "./figures.js";
 import { movesOf } from "./trends.js";
 
@@ -19,6 +22,7 @@ export interface Answer {
 export const QUESTIONS: Record<Topic, string> = {
   grading: "Is the grading sane?",
   teaching: "What does the reward teach?",
+  behaviour: "What is the policy doing?",
   course: "When did the run go wrong?",
   tasks: "Which tasks need work?",
   truth: "Does reward follow success?",
@@ -29,10 +33,18 @@ type Reading = [standing: Standing, ...parts: string[]];
 
 const WEAKEST_PUSH = 0.1;
 const MOST_PUSHES = 4;
-/** Fewer steps show no more than a sudden, large change. */
-const FEWEST_STEPS = 10;
 
-function grading({ metrics }: Report): Reading {
+/** A topic's findings that are only information, in a few words each. */
+function notesOn(topic: Topic, { findings, metrics }: Report, isWanted: (code: FindingCode) => boolean): string[] {
+  return findings.flatMap(({ code, severity }) =>
+    severity === "info" && topicOf(code) === topic && isWanted(code) ? (briefOf(code, metrics) ?? []) : [],
+  );
+}
+
+function grading(report: Report): Reading {
+  const { metrics } = report;
+  const notes = notesOn("grading", report, (code) => code !== "logged_mismatches");
+  if (notes.length > 0) return ["plain", ...notes];
   return metrics.empty_responses === null
     ? ["plain", "no fault found; log the replies to test more"]
     : ["good", "no fault found"];
@@ -66,7 +78,7 @@ function unjudgedCourse(trends: Trend[]): Reading {
 function course(report: Report): Reading {
   const { trends, steps } = report;
   if (trends.length === 0) return ["open", "needs steps: --field step=PATH"];
-  if (trends.every(({ points }) => points.length < FEWEST_STEPS))
+  if (!hasCourse(report))
     return ["open", `needs more than ${counted(Math.max(...trends.map(({ points }) => points.length)), "step")}`];
   if (!hasOutcome(report)) return unjudgedCourse(trends);
   const span = trends.length > 1 ? counted(trends.length, "run") : counted(steps.length, "step");
@@ -88,6 +100,8 @@ function truth(report: Report): Reading {
   if (!hasOutcome(report)) return ["open", `needs --success ${candidates?.[0]?.path ?? "PATH"}`, "or --labels FILE"];
   if (!metrics.pairs) return ["open", "needs a success and a failure in one group"];
   if (metrics.inversions || metrics.ties) return ["plain"];
+  const caveats = notesOn("truth", report, (code) => FINDINGS[code].caveat !== undefined);
+  if (caveats.length > 0) return ["open", ...caveats];
   if (report.findings.some(({ code }) => code === "reward_outcome_divergence"))
     return ["plain", "within groups, yes; over the steps, no"];
   if (report.spec.success_always_leads) return ["plain", "yes, as this spec would on any log"];
@@ -99,7 +113,14 @@ function truth(report: Report): Reading {
   ];
 }
 
-const READINGS: Record<Topic, (report: Report) => Reading> = { grading, teaching, course, tasks, truth };
+const READINGS: Record<Topic, (report: Report) => Reading> = {
+  grading,
+  teaching,
+  behaviour: () => ["open", "needs replies"],
+  course,
+  tasks,
+  truth,
+};
 
 function answerTo(topic: Topic, report: Report): Answer {
   const [standing, ...read] = READINGS[topic](report);

@@ -1,6 +1,6 @@
 import type { GateReport, Rule } from "../audit/gate/rule.js";
 import { isMetricName, METRICS } from "../audit/metrics/index.js";
-import { counted, integer, plain } from "../rollout/wording.js";
+import { integer, plain } from "../rollout/wording.js";
 import { isOutcomeTheChecks, orNone } from "./figures.js";
 import { type Grid, gridOf } from "./grids.js";
 
@@ -34,17 +34,23 @@ export function ruleVerdict({ metric, verdict, by_construction, waived }: Rule, 
 }
 
 export function ruleNotes({ gate: { rules, baseline }, spec }: GateReport): string[] {
+  const given = rules.filter(holdsByConstruction).map(({ metric }) => metric);
   return [
-    rules.some(({ by_construction, verdict }) => by_construction && verdict === "pass") &&
-      "By construction: the spec cannot break this rule on any log, so its pass says nothing about this one.",
+    given.length > 0 && `Met by construction, on any log: ${given.join(", ")}.`,
     rules.some(({ waived }) => waived) && `Waived: ${WAIVED.replace("It", "it")}`,
     baseline?.same_spec === false &&
       `The baseline's spec hash differs (${baseline.hash}, now ${spec.hash}), so a change may come from the spec and not the data.`,
   ].filter((note) => note !== false);
 }
 
+export function holdsByConstruction({ by_construction, verdict, waived }: Rule): boolean {
+  return by_construction && verdict === "pass" && !waived;
+}
+
+/** Rules that hold by construction would look like evidence, so they get no row, only a note. */
 export function ruleGrid(report: GateReport): Grid {
-  const grid = gridOf(report.gate.rules, [
+  const rules = report.gate.rules.filter((rule) => !holdsByConstruction(rule));
+  const grid = gridOf(rules, [
     { head: "rule", cell: ruleName },
     { head: "value", cell: ruleValue },
     { head: "verdict", isWords: true, cell: (rule) => ruleVerdict(rule, report) },
@@ -52,30 +58,7 @@ export function ruleGrid(report: GateReport): Grid {
   return { ...grid, notes: ruleNotes(report) };
 }
 
-/** A pass that needs no second look. */
-export function isCleanPass({ gate }: GateReport): boolean {
-  const { verdict, rules, warnings, health_only } = gate;
-  return verdict === "pass" && !health_only && warnings.length === 0 && !rules.some(({ waived }) => waived);
-}
-
-export function gateHeadline({ gate: { verdict, rules, warnings, health_only } }: GateReport): string {
-  const count = rules.filter((rule) => rule.verdict === verdict).length;
-  if (verdict === "fail") return `Gate failed: ${integer(count)} of ${counted(rules.length, "rule")} broken.`;
-  if (verdict === "inconclusive") return "Gate inconclusive: no limit is broken, but this evidence cannot show a pass.";
-  const waived = [...new Set(rules.filter((rule) => rule.waived).map(({ metric }) => metric))];
-  const buts = [
-    warnings.length > 0 && `with ${counted(warnings.length, "warning")} (${warnings.join(", ")})`,
-    waived.length > 0 && `with ${waived.join(", ")} waived`,
-  ].filter(Boolean);
-  const passed = `Gate passed${health_only ? " on health alone" : ""}${buts.length > 0 ? `, ${buts.join(" and ")}` : ""}`;
-  if (health_only) return `${passed}: the ranking is untested.`;
-  return buts.length > 0 ? `${passed}.` : `${passed}: ${counted(count, "rule")} held.`;
-}
-
-/** What decided the verdict, in sentences. */
-export function gateReasons({ gate }: GateReport): string[] {
-  return [...new Set(gate.rules.flatMap(({ message }) => message ?? []))];
-}
+export { gateHeadline, gateReasons, isCleanPass } from "./verdict.js";
 
 /** For a test report: the value, what happened, and the next command. */
 export function ruleDetail(rule: Rule): string {

@@ -50,6 +50,7 @@ export type FindingCode =
   | "successes_with_failed_checks"
   | "summary_mismatch"
   | "ties"
+  | "tool_error_rate"
   | "top_pick_failure_rate"
   | "truncation_rate"
   | "unanchored_starts"

@@ -34,6 +34,7 @@ export const emptyResponses: FindingKind = {
 };
 
 export const paidEmptyResponses: FindingKind = {
+  dependsOnLevel: true,
   topic: "grading",
   brief: (m) => `${counted(m.paid_empty_responses!, "empty reply", "empty replies")} paid`,
   needs: [REPLIES],

@@ -66,6 +66,8 @@ export interface FindingKind {
   readonly leadsConclusion?: boolean;
   /** It says what the log leaves untested. That is only information, but without a fault this sentence is the conclusion. */
   readonly caveat?: string;
+  /** A constant added to the reward can raise or cure it, so it ranks only specs of a fixed scale. */
+  readonly dependsOnLevel?: boolean;
   /** It is only about the outcome or the ranking, which a gate on health alone leaves aside. */
   readonly isAboutRanking?: boolean;
   /** From a warning up, or as a caveat, it weakens the safe ranges of `tune`. */

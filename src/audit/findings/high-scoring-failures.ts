@@ -19,6 +19,7 @@ export function isThresholdLimit({ spec, settings }: Run, { metrics }: Figures):
 }
 
 export const highScoringFailures: FindingKind = {
+  dependsOnLevel: true,
   topic: "truth",
   brief: (m) => counted(m.high_scoring_failures!, "high-scoring failure"),
   needs: [OUTCOME],

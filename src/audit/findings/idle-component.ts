@@ -91,6 +91,7 @@ function stuckOutcome(run: Run, constants: readonly Constant[]): Constant | unde
 
 /** A misnamed field, a pattern that never matches and a judge that always errs all look like an honest constant. */
 export const idleComponent: FindingKind = {
+  dependsOnLevel: true,
   topic: "grading",
   brief: () => "a term never varies",
   needs: [TERMS],

@@ -52,6 +52,7 @@ import { sparseComponent } from "./sparse-component.js";
 import { staleDivisor } from "./stale-divisor.js";
 import { strayFiles } from "./stray-files.js";
 import { ties } from "./ties.js";
+import { toolErrorRate } from "./tool-error-rate.js";
 import { topPickFailureRate } from "./top-pick-failure-rate.js";
 import { uncentredAdvantage } from "./uncentred-advantage.js";
 import { unknownOutcomes } from "./unknown-outcomes.js";
@@ -84,6 +85,7 @@ export const FINDINGS: Readonly<Record<FindingCode, FindingKind>> = {
   logged_mismatches: loggedRewardDiffers,
   error_rate: errorRate,
   empty_responses: emptyResponses,
+  tool_error_rate: toolErrorRate,
   invalid_advantages: invalidAdvantages,
   uncentred_advantage: uncentredAdvantage,
   inconsistent_rewards: inconsistentRewards,

@@ -12,6 +12,7 @@ function zeroAdvantages({ rollouts, columns: { loggedAdvantage } }: Run): number
 }
 
 export const noSignal: FindingKind = {
+  dependsOnLevel: true,
   topic: "grading",
   brief: () => "nothing to learn from",
   needs: [atLeast(FEWEST_FOR_ERROR, "rollouts")],

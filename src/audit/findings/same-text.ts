@@ -1,5 +1,6 @@
 import { highestBy } from "../../rollout/collections.js";
 import { counted, decimal, percent } from "../../rollout/wording.js";
+import type { Run } from "../../run/run.js";
 import { METRICS } from "../metrics/index.js";
 import { duplicatesIn, inconsistenciesIn } from "../metrics/replies.js";
 import { exampleAt, type FindingKind } from "./evidence.js";
@@ -28,6 +29,12 @@ export const inconsistentRewards: FindingKind = {
   },
 };
 
+function proseDuplicates(run: Run): number {
+  let count = 0;
+  for (const group of run.groups()) count += duplicatesIn(group).filter((row) => run.columns.isProse.at(row)).length;
+  return count;
+}
+
 export const duplicateResponses: FindingKind = {
   topic: "grading",
   brief: (m) => counted(m.duplicate_responses!, "repeated reply", "repeated replies"),
@@ -41,7 +48,8 @@ export const duplicateResponses: FindingKind = {
       return exampleAt(run, repeats[0]!, `one of ${counted(repeats.length, "repeat")} in its group`);
     });
     return {
-      severity: "warning",
+      // A short, structured answer repeats whenever the policy is sure of it.
+      severity: proseDuplicates(run) >= figures.input.rollouts / 4 ? "warning" : "info",
       title: `${counted(count, "reply repeats", "replies repeat")} a sibling word for word (${percent(share)} of the rollouts).`,
       advice:
         "Copies give the reward nothing to choose between. Check for a temperature of 0, or a shared seed or cache. If there is none, the policy has collapsed.",

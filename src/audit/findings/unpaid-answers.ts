@@ -10,6 +10,7 @@ function isGrave(count: number, matching: number): boolean {
 }
 
 export const unpaidAnswers: FindingKind = {
+  dependsOnLevel: true,
   topic: "grading",
   brief: (m) => `${counted(m.unpaid_answers!, "right answer")} unpaid`,
   needs: [measured("unpaid_answers", "final answers and references")],

@@ -3,6 +3,8 @@ import type { Run } from "../../run/run.js";
 import type { Numbers } from "../../store/readers.js";
 import type { Report } from "../report.js";
 import { type Point, pairsLeadingInBoth } from "../teaching/concordance.js";
+import { hasSameAdvantages } from "./compare-advantages.js";
+import type { Preference } from "./preference.js";
 
 /** What one spec changes against the first, on the rollouts that both score. */
 export interface Change {
@@ -14,12 +16,16 @@ export interface Change {
   /** Groups that are flat under the first spec and not under this one. */
   readonly signal_gained: number;
   readonly signal_lost: number;
+  /** It would train as the first does: it only adds a constant to it, or scales it. */
+  readonly same_advantages: boolean;
 }
 
 export interface Comparison {
   readonly schema_version: 1;
   readonly reports: Report[];
   readonly changes: Change[];
+  /** Absent unless one spec is better than each of the others. */
+  readonly preference?: Preference | undefined;
 }
 
 function spanOf(members: number[], rewards: Numbers): [least: number, most: number] {
@@ -57,5 +63,6 @@ export function changeBetween(base: Run, other: Run): Omit<Change, "spec" | "aga
     change.pairs_fixed += rightUnder(other, other) - both;
     change.pairs_broken += rightUnder(base, base) - both;
   }
-  return change;
+  const scoresAlike = base.rollouts.every((row) => base.isScored(row) === other.isScored(row));
+  return { ...change, same_advantages: scoresAlike && hasSameAdvantages(base, (row) => other.columns.reward.at(row)) };
 }

@@ -39,7 +39,7 @@ export const gateCommand: CommandDefinition = {
   takes: "inputs",
   summary: "pass or fail a reward in CI; never passes for lack of evidence",
   notes: [
-    "By default it fails on any finding of error level about the health of the grading or the course of the run, and allows no inversions, ties or high_scoring_failures and, where they can be measured, no all_checks_passed_gate_failed or full_potential_failures. It exits 0 on a pass, 1 on a broken limit, 2 on bad input and 3 if the evidence is inconclusive.",
+    "By default it fails on any finding of error level about the health of the grading or the course of the run, and allows no inversions or ties and, where they apply, no high_scoring_failures, all_checks_passed_gate_failed or full_potential_failures. It exits 0 on a pass, 1 on a broken limit, 2 on bad input and 3 if the evidence is inconclusive.",
     `Metrics: ${Object.keys(METRICS).join(", ")}.`,
   ].join("\n\n"),
   example: `${EXAMPLE_RUN} --spec spr ${EXAMPLE_DIVISORS} --max failure_reward_mass=30%`,
@@ -55,6 +55,7 @@ export const gateCommand: CommandDefinition = {
     "max-unaudited",
     "no-default-limits",
     ...AUDIT_FLAGS,
+    "verbose",
     "show-text",
     "no-behaviours",
     "report",

@@ -5,13 +5,14 @@ import type { MetricName } from "../../audit/metrics/index.js";
 import type { Report } from "../../audit/report.js";
 import { changeSentences, comparisonGrid, preference, splitFindings } from "../comparison.js";
 import { largestChange } from "../family-changes.js";
-import { censusOf, readingOf } from "../header.js";
+import { censusOf, readingOf, rewardOf } from "../header.js";
 import { inert } from "../inert.js";
 import { pointerLines, titleLines } from "./findings.js";
 import { dotted, fitsScreen, gridLines, paintFor, screen, type TerminalOptions, wrapped } from "./layout.js";
 
 const HEADLINE_FIGURES: readonly MetricName[] = [
   "failure_reward_mass",
+  "signal_to_failures",
   "high_scoring_failures",
   "all_checks_passed_gate_failed",
 ];
@@ -48,6 +49,17 @@ function specLines(reports: readonly Report[], paint: ChalkInstance, isBrief: bo
   ];
 }
 
+/** The table's head names the specs, so the header has only what was changed in them. What all have is said once. */
+function changedRewards(reports: readonly Report[]): string[] {
+  const parts = reports.map(rewardOf);
+  const shared = parts[0]!.filter((part) => parts.every((own) => own.includes(part)));
+  const own = parts.flatMap(([name, ...rest]) => {
+    const changes = rest.filter((part) => !shared.includes(part));
+    return changes.length > 0 ? `${name} (${changes.join(", ")})` : name!.startsWith("spec ") ? [] : name!;
+  });
+  return [...own, ...shared];
+}
+
 function blocksOf(comparison: Comparison, paint: ChalkInstance, cuts: readonly Cut[]): string[][] {
   const first = comparison.reports[0]!;
   const sentences = changeSentences(comparison).slice(0, cuts.includes("later sentences") ? 1 : undefined);
@@ -64,7 +76,9 @@ function blocksOf(comparison: Comparison, paint: ChalkInstance, cuts: readonly C
     [
       ...inert(sentences).flatMap((sentence) => wrapped(sentence).map((line) => paint.bold(line))),
       ...(advice ? wrapped(inert(advice)) : []),
-      ...dotted(inert([...readingOf(first), ...censusOf(first)])).map((line) => paint.dim(line)),
+      ...dotted(inert([...changedRewards(comparison.reports), ...readingOf(first), ...censusOf(first)])).map((line) =>
+        paint.dim(line),
+      ),
     ],
     gridLines(inert({ head, rows: telling }), paint),
     specLines(comparison.reports, paint, cuts.includes("titles")),

@@ -2,6 +2,9 @@ import type { ChalkInstance } from "chalk";
 import type { Example, Finding } from "../../audit/findings/finding.js";
 import { placeName } from "../../rollout/errors.js";
 import { counted } from "../../rollout/wording.js";
+import { beforeAndAfter, exampleLabel, placeUnlessInId } from "../examples.js";
+import { inert } from "../inert.js";
+import { excerptLines } from "./excerpts.js";
 import { nextCommand, WIDTH, wrapped } from "./layout.js";
 
 const SIGNS = { error: "!", warning: "?", info: "·" };
@@ -19,22 +22,23 @@ export function briefExample(example: Example): string[] {
   return line.length <= WIDTH ? [line] : wrapped(line, "  ", "    ");
 }
 
-function exampleLines(example: Example): string[] {
-  const { id, detail, prompt, reply } = example;
-  const place = placeName(example);
+function exampleLines(example: Example, paint: ChalkInstance): string[] {
+  const place = placeUnlessInId(example);
+  const about = [example.period && exampleLabel(example), example.detail].filter(Boolean).join(", ");
   return [
-    ...wrapped(`${id}${place.startsWith(id) ? "" : ` (${place})`}: ${detail}`, "    ", "      "),
-    ...(prompt === undefined ? [] : wrapped(`prompt: ${prompt}`, "      ", "        ")),
-    ...(reply === undefined ? [] : wrapped(`reply: ${reply || "(blank)"}`, "      ", "        ")),
+    ...wrapped(inert(`${example.id}${place && ` (${place})`}: ${about}`), "    ", "      "),
+    ...excerptLines(example, paint),
   ];
 }
 
+/** Takes the finding as it is, since excerpts keep their line breaks. */
 export function findingLines(finding: Finding, paint: ChalkInstance): string[] {
+  const { pair, others } = beforeAndAfter(finding.examples);
   return [
-    ...titleLines({ ...finding, title: `${finding.title} [${finding.code}]` }, paint),
-    ...wrapped(finding.advice, "  "),
-    ...finding.examples.flatMap(exampleLines),
-    ...nextCommand(finding.next),
+    ...titleLines({ ...finding, title: inert(`${finding.title} [${finding.code}]`) }, paint),
+    ...wrapped(inert(finding.advice), "  "),
+    ...[...pair, ...others].flatMap((example) => exampleLines(example, paint)),
+    ...nextCommand(inert(finding.next)),
   ];
 }
 
