@@ -1,9 +1,5 @@
+import type { Turn } from "../read/transcript.js";
 import { ensured, sumOf } from "../rollout/collections.js";
-
-export interface Turn {
-  readonly source: "transcript" | "commands";
-  readonly text: string;
-}
 
 interface KeptText {
   readonly turns: readonly Turn[];
