@@ -125,42 +125,41 @@ export class Block {
   }
 
   private gather(): void {
-    const { origin, columns } = this.run;
-    const { reward: rewards, success: outcomes } = columns;
+    const { run, size, successes, failures, rewardSum, mean, least, most, margin } = this;
     const { rows, starts, reward, isSuccess, isFailure } = this.scored;
-    for (let group = 0; group < this.groupCount; group++) {
-      let successes = 0;
-      let failures = 0;
+    const { origin, columns } = run;
+    const rewards = columns.reward.values;
+    const outcomes = run.codesOf(columns.success);
+    const [success, failure] = [columns.success.codeOf(true), columns.success.codeOf(false)];
+    // By outcome. A branch on the outcome would be mispredicted half the time.
+    const [lows, highs] = [this.scratch.floats(3), this.scratch.floats(3)];
+    for (let group = 0; group < size.length; group++) {
+      const from = starts[group]!;
+      const to = starts[group + 1]!;
+      let passed = 0;
+      let failed = 0;
       let sum = 0;
-      let least = Infinity;
-      let most = -Infinity;
-      let worstSuccess = Infinity;
-      let bestFailure = -Infinity;
-      for (let at = starts[group]!, end = starts[group + 1]!; at < end; at++) {
-        const own = rewards.at(rows[at]!);
-        const outcome = outcomes.at(rows[at]!);
+      lows[0] = lows[1] = lows[2] = Infinity;
+      highs[0] = highs[1] = highs[2] = -Infinity;
+      for (let at = from; at < to; at++) {
+        const own = rewards[rows[at]!]!;
+        const outcome = outcomes[rows[at]!]!;
         reward[at] = own;
         sum += own - origin;
-        if (own < least) least = own;
-        if (own > most) most = own;
-        if (outcome === true) {
-          isSuccess[at] = 1;
-          successes++;
-          if (own < worstSuccess) worstSuccess = own;
-        } else if (outcome === false) {
-          isFailure[at] = 1;
-          failures++;
-          if (own > bestFailure) bestFailure = own;
-        }
+        passed += isSuccess[at] = Number(outcome === success);
+        failed += isFailure[at] = Number(outcome === failure);
+        if (own < lows[outcome]!) lows[outcome] = own;
+        if (own > highs[outcome]!) highs[outcome] = own;
       }
-      this.size[group] = starts[group + 1]! - starts[group]!;
-      this.successes[group] = successes;
-      this.failures[group] = failures;
-      this.rewardSum[group] = sum;
-      this.mean[group] = origin + sum / this.size[group]!;
-      this.least[group] = least;
-      this.most[group] = most;
-      this.margin[group] = Math.abs(worstSuccess - bestFailure) <= TOLERANCE ? 0 : worstSuccess - bestFailure;
+      const lead = lows[success]! - highs[failure]!;
+      size[group] = to - from;
+      successes[group] = passed;
+      failures[group] = failed;
+      rewardSum[group] = sum;
+      mean[group] = origin + sum / (to - from);
+      least[group] = Math.min(lows[0], lows[1], lows[2]);
+      most[group] = Math.max(highs[0], highs[1], highs[2]);
+      margin[group] = Math.abs(lead) <= TOLERANCE ? 0 : lead;
     }
   }
 

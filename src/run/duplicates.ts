@@ -1,10 +1,12 @@
 import type { Spec } from "../reward/spec.js";
+import { groupedBy } from "../rollout/collections.js";
 import { AuditError, placeName } from "../rollout/errors.js";
 import { compareText, TOLERANCE } from "../rollout/values.js";
 import { plain, quoted } from "../rollout/wording.js";
 import { sharedArray } from "../store/data.js";
+import { FirstSeen } from "./first-seen.js";
+import { idOf, placeOf } from "./places.js";
 import type { RolloutColumns } from "./rollout-columns.js";
-import { idOf, placeOf } from "./run.js";
 import type { ScoreColumns } from "./score-columns.js";
 
 /** What a rollout takes from another of its chunks, if the one that stands for it lacks it. */
@@ -18,8 +20,7 @@ export class DuplicateFinder {
   private readonly columns: RolloutColumns;
   private readonly scores: readonly ScoreColumns[];
   private readonly specs: readonly Spec[];
-  /** Open addressing over one group. A slot holds 1 + a position, so what earlier groups left needs no clearing. */
-  private slots = new Int32Array(64);
+  private readonly seen = new FirstSeen();
 
   constructor(columns: RolloutColumns, rows: number, scores: readonly ScoreColumns[], specs: readonly Spec[]) {
     this.isCopy = sharedArray(Uint8Array, rows);
@@ -28,29 +29,33 @@ export class DuplicateFinder {
     this.specs = specs;
   }
 
-  mark(order: Int32Array, from: number, to: number): void {
-    const { id, isNamed } = this.columns;
-    const { texts } = id;
-    const mask = Math.max(64, 1 << (33 - Math.clz32(to - from))) - 1;
-    if (mask >= this.slots.length) this.slots = new Int32Array(mask + 1);
-    const { slots } = this;
-    let copies: Map<number, number[]> | undefined;
+  /** Among the rows of `order` from `from` up to `to`. Returns whether it found any. */
+  mark(order: Int32Array, from: number, to: number): boolean {
+    const {
+      seen,
+      columns: { id, isNamed },
+    } = this;
+    if (!isNamed.exists || to - from < 2) return false;
+    const { hashes } = id.texts;
+    let alike: Map<number, number[]> | undefined;
+    seen.clear(to - from);
     for (let at = from; at < to; at++) {
       const row = order[at]!;
-      if (!isNamed.at(row) || this.isCopy[row]) continue;
-      const own = id.numberAt(row);
-      let slot = texts.hashes[own]! & mask;
-      while (slots[slot]! > from && !texts.areEqual(id.numberAt(order[slots[slot]! - 1]!), own))
-        slot = (slot + 1) & mask;
-      if (slots[slot]! <= from) {
-        slots[slot] = at + 1;
-        continue;
-      }
-      const first = order[slots[slot]! - 1]!;
-      copies ??= new Map();
-      if (!copies.get(first)?.push(row)) copies.set(first, [first, row]);
+      if (isNamed.values[row] === 0) continue;
+      const first = seen.firstWith(hashes[id.values[row]!]!, row);
+      if (first === row) continue;
+      alike ??= new Map();
+      if (!alike.get(first)?.push(row)) alike.set(first, [first, row]);
     }
-    if (copies) for (const rows of copies.values()) this.keepOne(rows);
+    if (alike) this.keepOneOfEach(alike.values());
+    return alike !== undefined;
+  }
+
+  /** Each list has ids of one hash, which need not be one id. */
+  private keepOneOfEach(lists: Iterable<number[]>): void {
+    for (const rows of lists)
+      for (const copies of groupedBy(rows, (row) => this.columns.id.at(row)).values())
+        if (copies.length > 1) this.keepOne(copies);
   }
 
   private statesResult(row: number): boolean {

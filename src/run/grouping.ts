@@ -28,11 +28,29 @@ function keysOf({ task, group }: RolloutColumns): { count: number; at(row: numbe
   return { count: group.texts.count + task.texts.count, at: (row) => group.numberAt(row) || taskAsGroup(row) };
 }
 
-/** Numbers the (run, step, group or task) triples by first appearance. */
-function numberBuckets(columns: RolloutColumns, rows: number): { bucketOf: Int32Array; buckets: number } {
+/** Where each segment starts, and where the last ends. A segment is consecutive rows of one run, step, group and task. */
+function segmentsOf({ run, step, group, task }: RolloutColumns, rows: number): Int32Array {
+  const isStart = new Uint8Array(rows + 1);
+  for (const { values } of [run, group, task]) markChanges(values, isStart);
+  for (let row = 1; row < step.values.length; row++)
+    if (!Object.is(step.values[row], step.values[row - 1])) isStart[row] = 1;
+  // Room that is never written costs no memory.
+  const starts = new Int32Array(rows + 1);
+  let count = 0;
+  for (let row = 1; row < rows; row++) if (isStart[row] === 1) starts[++count] = row;
+  if (rows > 0) starts[++count] = rows;
+  return starts.subarray(0, count + 1);
+}
+
+function markChanges(values: Int32Array, isStart: Uint8Array): void {
+  for (let row = 1; row < values.length; row++) if (values[row] !== values[row - 1]) isStart[row] = 1;
+}
+
+/** Numbers the segments' (run, step, group or task) triples by first appearance. */
+function numberBuckets(columns: RolloutColumns, segments: Int32Array): { bucketOf: Int32Array; buckets: number } {
   const { run, step } = columns;
   const keys = keysOf(columns);
-  const bucketOf = new Int32Array(rows);
+  const bucketOf = new Int32Array(segments.length - 1);
   // A scope is a run and a step. Logs in step order need only each key's latest scope, and its bucket there plus 1.
   const latest = new Int32Array(keys.count);
   const latestScope = new Int32Array(keys.count);
@@ -43,7 +61,8 @@ function numberBuckets(columns: RolloutColumns, rows: number): { bucketOf: Int32
   let scope = -1;
   let lastRun = -1;
   let lastStep = 0;
-  for (let row = 0; row < rows; row++) {
+  for (let segment = 0; segment < bucketOf.length; segment++) {
+    const row = segments[segment]!;
     const rowRun = run.numberAt(row);
     const rowStep = step.has(row) ? step.at(row) : Infinity;
     if (rowRun !== lastRun || rowStep !== lastStep) {
@@ -58,7 +77,7 @@ function numberBuckets(columns: RolloutColumns, rows: number): { bucketOf: Int32
       latest[key] = earlier.get(scope * keys.count + key) ?? ++buckets;
     }
     latestScope[key] = scope;
-    bucketOf[row] = latest[key]! - 1;
+    bucketOf[segment] = latest[key]! - 1;
   }
   return { bucketOf, buckets };
 }
@@ -69,7 +88,7 @@ function numberOf(numbers: Map<number, number>, key: number): number {
 
 /** A counting sort of the positions in `bucketOf`. Bucket `b` is `order` from `ends[b - 1]` up to `ends[b]`. */
 export function sortByBucket(bucketOf: Int32Array, buckets: number): { order: Int32Array; ends: Int32Array } {
-  const order = sharedArray(Int32Array, bucketOf.length);
+  const order = new Int32Array(bucketOf.length);
   const ends = new Int32Array(buckets + 1);
   for (let row = 0; row < bucketOf.length; row++) ends[bucketOf[row]! + 1]!++;
   for (let bucket = 0; bucket < buckets; bucket++) ends[bucket + 1]! += ends[bucket]!;
@@ -77,24 +96,33 @@ export function sortByBucket(bucketOf: Int32Array, buckets: number): { order: In
   return { order, ends };
 }
 
+/** Closes up the rows of `order` that are no copies, and returns where they end. */
+function withoutCopies(order: Int32Array, from: number, to: number, isCopy: Uint8Array): number {
+  let end = from;
+  for (let at = from; at < to; at++) if (isCopy[order[at]!] === 0) order[end++] = order[at]!;
+  return end;
+}
+
 export function groupRows(columns: RolloutColumns, rows: number, duplicates: DuplicateFinder): Grouping {
-  const { bucketOf, buckets } = numberBuckets(columns, rows);
-  const { order, ends } = sortByBucket(bucketOf, buckets);
-  const { task, group, isNamed } = columns;
+  const segments = segmentsOf(columns, rows);
+  const { bucketOf, buckets } = numberBuckets(columns, segments);
+  const { order: inBuckets, ends } = sortByBucket(bucketOf, buckets);
+  const { task, group } = columns;
   const { isCopy } = duplicates;
+  const order = sharedArray(Int32Array, rows);
   const starts = sharedArray(Int32Array, rows + 1);
   let count = 0;
-  let kept = 0;
-  for (let bucket = 0, from = 0; bucket < buckets; from = ends[bucket++]!) {
-    const to = ends[bucket]!;
-    if (isNamed.exists) duplicates.mark(order, from, to);
+  for (let bucket = 0, next = 0; bucket < buckets; bucket++) {
+    const from = starts[count]!;
+    let to = from;
+    for (; next < ends[bucket]!; next++)
+      for (let row = segments[inBuckets[next]!]!, end = segments[inBuckets[next]! + 1]!; row < end; row++)
+        order[to++] = row;
+    // Only whole steps have been marked so far.
+    if (isCopy[order[from]!] === 1) continue;
+    if (duplicates.mark(order, from, to)) to = withoutCopies(order, from, to, isCopy);
     const isAlone = task.numberAt(order[from]!) === 0 && group.numberAt(order[from]!) === 0;
-    for (let at = from; at < to; at++) {
-      if (isCopy[order[at]!]) continue;
-      order[kept++] = order[at]!;
-      if (isAlone) starts[++count] = kept;
-    }
-    if (kept > starts[count]!) starts[++count] = kept;
+    for (let end = isAlone ? from + 1 : to; end <= to; end++) starts[++count] = end;
   }
-  return { count, order: order.subarray(0, kept), starts, isCopy };
+  return { count, order: order.subarray(0, starts[count]), starts: starts.subarray(0, count + 1), isCopy };
 }

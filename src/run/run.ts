@@ -1,3 +1,4 @@
+import type { Sampled } from "../behaviours/sample.js";
 import type { ReadNotes } from "../read/notes.js";
 import type { Piece } from "../read/second-reading.js";
 import type { ReadSettings } from "../read/settings.js";
@@ -5,12 +6,13 @@ import { type Bounds, boundsOf } from "../reward/bounds.js";
 import { hull } from "../reward/range.js";
 import type { Registry } from "../reward/registry.js";
 import type { Spec } from "../reward/spec.js";
-import { placeName } from "../rollout/errors.js";
 import type { TableData } from "../store/data.js";
+import type { Choices } from "../store/readers.js";
 import type { Estimator } from "./advantage.js";
 import { Group, groupAt, groupsOf } from "./group.js";
 import type { Grouping } from "./grouping.js";
 import { NamedValues } from "./named-values.js";
+import { idOf, placeOf } from "./places.js";
 import type { Detail, RolloutColumns } from "./rollout-columns.js";
 import type { ScoreColumns, Scored } from "./score-columns.js";
 import { isLoggedTotal, type RunTerm } from "./terms.js";
@@ -31,6 +33,8 @@ export interface RunContext {
   readonly registry: Registry;
   /** The files that the registry was loaded from. */
   readonly plugins: readonly string[];
+  /** The text of some whole groups, if behaviours are sought. */
+  readonly sample?: Sampled | undefined;
 }
 
 /** A run as plain data, from which another thread can make it again. */
@@ -52,14 +56,6 @@ interface Contents {
   readonly seen: ReadonlySet<string>;
 }
 
-export function placeOf({ file, line }: RolloutColumns, row: number): { file: string; line: number } {
-  return { file: file.at(row), line: line.at(row) };
-}
-
-export function idOf(columns: RolloutColumns, row: number): string {
-  return columns.id.at(row) || placeName(placeOf(columns, row));
-}
-
 /** The whole input, scored under one spec and grouped. It is read-only. A row is a record, in input order. */
 export class Run implements RunContext {
   readonly notes: ReadNotes;
@@ -68,6 +64,7 @@ export class Run implements RunContext {
   readonly settings: AuditSettings;
   readonly registry: Registry;
   readonly plugins: readonly string[];
+  readonly sample: Sampled | undefined;
   /** Undefined once its columns were replaced. */
   readonly stored: StoredRun | undefined;
   readonly spec: Spec;
@@ -94,9 +91,10 @@ export class Run implements RunContext {
   /** Sums of rewards are taken from here, which keeps a variance exact far from 0. */
   readonly origin: number;
   private readonly grouping: Grouping;
+  private zeros: Uint8Array | undefined;
 
   constructor(
-    { notes, reading, pieces, settings, registry, plugins }: RunContext,
+    { notes, reading, pieces, settings, registry, plugins, sample }: RunContext,
     { spec, records, columns, grouping, terms, seen, stored }: Contents,
   ) {
     const { payments, loggedTerms, loggedMetrics } = columns;
@@ -106,6 +104,7 @@ export class Run implements RunContext {
     this.settings = settings;
     this.registry = registry;
     this.plugins = plugins;
+    this.sample = sample;
     this.stored = stored;
     this.spec = spec;
     this.records = records;
@@ -141,6 +140,14 @@ export class Run implements RunContext {
   withColumns(changed: Partial<RolloutColumns & ScoreColumns>): Run {
     const { spec, records, columns, grouping, terms, seen } = this;
     return new Run(this, { spec, records, columns: { ...columns, ...changed }, grouping, terms, seen });
+  }
+
+  /** A column's codes, with one for every row even if the column is empty. For loops over all rollouts. */
+  codesOf({ exists, values }: Pick<Choices<unknown>, "exists" | "values">): Uint8Array {
+    if (exists) return values;
+    // Memory that is never written costs nothing.
+    this.zeros ??= new Uint8Array(this.records);
+    return this.zeros;
   }
 
   /** False for a chunk or copy that another row stands for. */

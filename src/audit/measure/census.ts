@@ -1,7 +1,7 @@
 import { FORMATS } from "../../read/formats/index.js";
 import { REPORT_STATES, type ReportState } from "../../rollout/checks.js";
 import { sumOf } from "../../rollout/collections.js";
-import type { Block } from "../../run/block.js";
+import type { Block, ScoredRollouts } from "../../run/block.js";
 import type { Run } from "../../run/run.js";
 import type { Distribution, FormatSummary, InputSummary, Report } from "../report.js";
 
@@ -34,7 +34,7 @@ export class Counts {
 }
 
 export function count({ run, all, scored, groupCount, successes, failures, least, most }: Block, counts: Counts): void {
-  const { success, report, successFrom, echoes } = run.columns;
+  const { success, report } = run.columns;
   let { low, high } = counts;
   let known = 0;
   for (let group = 0; group < groupCount; group++) {
@@ -49,24 +49,33 @@ export function count({ run, all, scored, groupCount, successes, failures, least
     for (const row of all.rows) counts.unscoredUnknown += Number(!run.isScored(row) && success.at(row) === null);
   if (report.exists) for (let at = 0; at < all.rows.length; at++) counts.reports[report.values[all.rows[at]!]!]!++;
   else counts.reports[report.codeOf("missing")]! += all.rows.length;
-  const { rows, isSuccess, isFailure } = scored;
+  noteEchoes(run, scored, counts.echoes);
+}
+
+function noteEchoes(run: Run, { rows, isSuccess, isFailure }: ScoredRollouts, bits: Int32Array): void {
+  const echoes = run.codesOf(run.columns.echoes);
+  const sources = run.columns.successFrom.values;
   for (let at = 0; at < rows.length; at++) {
-    const code = echoes.exists ? echoes.values[rows[at]!]! : 0;
-    counts.echoes[successFrom.numberAt(rows[at]!)]! |= (isSuccess[at]! | isFailure[at]!) << code;
+    const source = sources.length > 0 ? sources[rows[at]!]! : 0;
+    const bit = (isSuccess[at]! | isFailure[at]!) << echoes[rows[at]!]!;
+    if ((bit & ~bits[source]!) !== 0) bits[source]! |= bit;
   }
 }
 
 /** The bins of each outcome in turn, by its code. */
 function binned(run: Run, low: number, binsPerUnit: number): Int32Array {
-  const {
-    rollouts,
-    columns: { reward, success },
-  } = run;
+  const { rollouts, columns } = run;
+  const [rewards, outcomes, unscored] = [
+    columns.reward.values,
+    run.codesOf(columns.success),
+    run.codesOf(columns.unscored),
+  ];
   const bins = new Int32Array(3 * BINS);
   for (let at = 0; at < rollouts.length; at++) {
     const row = rollouts[at]!;
-    const bin = Math.min(BINS - 1, ((reward.at(row) - low) * binsPerUnit + 1e-9) | 0);
-    if (run.isScored(row)) bins[(success.exists ? BINS * success.values[row]! : 0) + bin]!++;
+    if (unscored[row] !== 0) continue;
+    const bin = ((rewards[row]! - low) * binsPerUnit + 1e-9) | 0;
+    bins[BINS * outcomes[row]! + bin - Number(bin === BINS)]!++;
   }
   return bins;
 }

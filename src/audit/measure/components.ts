@@ -24,83 +24,85 @@ function offsetOf({ offsets, sums }: TermSums, key: number): number {
   return sums.push(0, 0, 0) - WIDTH;
 }
 
+/** What is kept of a term over consecutive groups of one step, besides those three. */
+const [COUNT, LEADS, FIRST, OPEN_WIDTH] = [3, 4, 5, 6];
+
 export class TermTallier {
   readonly totals: TermSums = { offsets: new Map(), sums: [] };
   private readonly run: Run;
-  private readonly isWatched: Uint8Array;
-  /** By term: where its sums start at the step that last had it, and 1 + that step. */
-  private readonly offsets: Int32Array;
-  private readonly steps: Int32Array;
-  /** By term, in the group under way: the rollouts that have it, their lead over the mean, and the first's pay. */
-  private readonly counts: Int32Array;
-  private readonly leads: Float64Array;
-  private readonly firsts: Float64Array;
-  private readonly covariances: Float64Array;
-  private readonly present: Int32Array;
+  /** By the number of a term's name, and good for those `present`. */
+  private readonly open: Float64Array;
+  private readonly present: number[] = [];
 
   constructor(run: Run) {
-    const count = run.terms.length + 1;
     this.run = run;
-    this.isWatched = Uint8Array.from(run.terms, ({ weight }) => Number(weight === 0));
-    this.offsets = new Int32Array(count);
-    this.steps = new Int32Array(count);
-    this.counts = new Int32Array(count);
-    this.leads = new Float64Array(count);
-    this.firsts = new Float64Array(count);
-    this.covariances = new Float64Array(count);
-    this.present = new Int32Array(count);
+    this.open = new Float64Array(OPEN_WIDTH * run.columns.payments.items.name.texts.count);
   }
 
   add(block: Block): void {
-    const { paid, columns, terms } = this.run;
-    const { isStandIn, value } = columns.payments.items;
-    const { rows, starts, reward } = block.scored;
-    const { isWatched, offsets, counts, leads, firsts, covariances, present } = this;
-    const { sums } = this.totals;
-    const { numbers } = stepDimension(this.run);
-    for (let group = 0; group < block.groupCount; group++) {
-      const step = numbers.numberAt(block.firstRow(group));
-      const from = starts[group]!;
-      const size = block.size[group]!;
-      const mean = block.mean[group]!;
-      const ranks = Number(block.squares[group]! > size * TOLERANCE * TOLERANCE);
-      let met = 0;
-      let variance = 0;
-      // Amounts are taken from the group's first, so that a constant gives exactly 0.
-      for (let at = from; at < from + size; at++) {
-        const lead = ranks * (reward[at]! - mean);
-        variance += (reward[at]! - reward[from]!) * lead;
-        for (let item = paid.start(rows[at]!), end = paid.end(rows[at]!); item < end; item++) {
-          const term = paid.nameAt(item);
-          const pay = paid.valueAt(item);
-          if (counts[term]!++ === 0) {
-            present[met++] = term;
-            firsts[term] = pay;
-            this.open(step, term);
-          }
-          sums[offsets[term]! + READ]! += Number(!isStandIn.at(item));
-          sums[offsets[term]! + AMOUNT]! += isWatched[term] ? value.at(item) : pay;
-          covariances[term]! += (pay - firsts[term]!) * lead;
-          leads[term]! += lead;
-        }
-      }
-      while (met > 0) {
-        const term = present[--met]!;
-        // The rollouts without the term got 0 of it, and their leads cancel those of the others.
-        sums[offsets[term]! + COVARIANCE]! +=
-          covariances[term]! + (counts[term]! < size ? firsts[term]! * leads[term]! : 0);
-        counts[term] = leads[term] = covariances[term] = 0;
-      }
-      this.open(step, terms.length);
-      sums[offsets[terms.length]! + READ]! += size;
-      sums[offsets[terms.length]! + COVARIANCE]! += variance;
+    const { step } = this.run.columns;
+    for (let from = 0, to = 1; from < block.groupCount; to++) {
+      if (to < block.groupCount && Object.is(step.at(block.firstRow(to)), step.at(block.firstRow(from)))) continue;
+      this.addStep(block, from, to);
+      from = to;
     }
   }
 
-  private open(step: number, term: number): void {
-    if (this.steps[term] === step + 1) return;
-    this.steps[term] = step + 1;
-    this.offsets[term] = offsetOf(this.totals, step * this.steps.length + term);
+  /** The groups `from` up to `to`. Amounts are taken from the first, so that a constant gives exactly 0. */
+  private addStep(block: Block, from: number, to: number): void {
+    const { open, present, run } = this;
+    const { ends, items } = run.columns.payments;
+    const [names, pays, standIns] = [items.name.values, items.contribution.values, items.isStandIn.values];
+    const { rows, starts, reward } = block.scored;
+    const { terms, paid } = run;
+    const watches = items.value.exists;
+    const first = reward[starts[from]!]!;
+    let variance = 0;
+    for (let group = from; group < to; group++) {
+      const mean = block.mean[group]!;
+      const ranks = Number(block.squares[group]! > block.size[group]! * TOLERANCE * TOLERANCE);
+      for (let at = starts[group]!, last = starts[group + 1]!; at < last; at++) {
+        const row = rows[at]!;
+        const lead = ranks * (reward[at]! - mean);
+        variance += (reward[at]! - first) * lead;
+        if (ends.length === 0) continue;
+        for (let item = row === 0 ? 0 : ends[row - 1]!, end = ends[row]!; item < end; item++) {
+          const own = OPEN_WIDTH * names[item]!;
+          const pay = pays[item]!;
+          if (open[own + COUNT]!++ === 0) {
+            present.push(item);
+            open[own + FIRST] = pay;
+          }
+          if (standIns.length > 0) open[own + READ]! -= standIns[item]!;
+          open[own + AMOUNT]! += watches && terms[paid.nameAt(item)]!.weight === 0 ? items.value.at(item) : pay;
+          open[own + COVARIANCE]! += (pay - open[own + FIRST]!) * lead;
+          open[own + LEADS]! += lead;
+        }
+      }
+    }
+    this.close(block, from, starts[to]! - starts[from]!, variance);
+  }
+
+  private close(block: Block, group: number, scored: number, variance: number): void {
+    const { open, present, run, totals } = this;
+    const key = stepDimension(run).numbers.numberAt(block.firstRow(group)) * (run.terms.length + 1);
+    const add = (term: number, ...amounts: number[]): void => {
+      const offset = offsetOf(totals, key + term);
+      for (let at = 0; at < WIDTH; at++) totals.sums[offset + at]! += amounts[at]!;
+    };
+    add(run.terms.length, scored, 0, variance);
+    for (const item of present.splice(0)) {
+      const own = OPEN_WIDTH * run.columns.payments.items.name.numberAt(item);
+      // The rollouts without the term got 0 of it, and their leads cancel those of the others.
+      const ofOthers = open[own + COUNT]! < scored ? open[own + FIRST]! * open[own + LEADS]! : 0;
+      add(
+        run.paid.nameAt(item),
+        open[own + COUNT]! + open[own + READ]!,
+        open[own + AMOUNT]!,
+        open[own + COVARIANCE]! + ofOthers,
+      );
+      open.fill(0, own, own + OPEN_WIDTH);
+    }
   }
 }
 

@@ -18,10 +18,13 @@ const squaredRewards: Sum = ({ size, rewardSum, squares }, into) => {
 
 /** The part above 0 of the rewards, or the advantages, of one outcome. */
 export function positive(amount: "reward" | "advantage", outcome: Outcome): Sum {
-  return ({ scored: { [amount]: values, [outcome]: counts, groupOf } }, into) => {
-    // (x + |x|) / 2 is max(x, 0), without a branch that the processor would mispredict.
-    for (let at = 0; at < values.length; at++)
-      into[groupOf[at]!]! += counts[at]! * 0.5 * (values[at]! + Math.abs(values[at]!));
+  return ({ scored: { [amount]: values, [outcome]: counts, starts } }, into) => {
+    for (let group = 0, at = 0; group < into.length; group++) {
+      // x + |x| is twice max(x, 0), without a branch that the processor would mispredict.
+      let sum = 0;
+      for (const end = starts[group + 1]!; at < end; at++) sum += counts[at]! * (values[at]! + Math.abs(values[at]!));
+      into[group] = sum / 2;
+    }
   };
 }
 
@@ -36,16 +39,26 @@ const failureMass = positive("reward", "isFailure");
 
 export const highScoringSuccesses: Measure = total(highScoring("isSuccess"));
 
-/** The lowest reward of the rollouts that `counts` picks, by the number of each training run's name. */
-export function lowestByRun(run: Run, counts: (row: number) => boolean): Float64Array {
-  const { reward, run: name } = run.columns;
-  const lowest = new Float64Array(name.texts.count).fill(Infinity);
-  for (let at = 0; at < run.rollouts.length; at++) {
-    const row = run.rollouts[at]!;
-    if (run.isScored(row) && counts(row))
-      lowest[name.numberAt(row)] = Math.min(lowest[name.numberAt(row)]!, reward.at(row));
+/** The lowest reward of each training run, by the number of its name: of all rollouts, or of its successes. */
+export function lowestByRun(run: Run, among: "all" | "successes"): Float64Array {
+  const { rollouts, columns } = run;
+  const [rewards, outcomes, unscored] = [
+    columns.reward.values,
+    run.codesOf(columns.success),
+    run.codesOf(columns.unscored),
+  ];
+  // A place for each outcome spares the loop a branch.
+  const lowest = new Float64Array(3 * columns.run.texts.count).fill(Infinity);
+  for (let at = 0; at < rollouts.length; at++) {
+    const row = rollouts[at]!;
+    const place = 3 * columns.run.numberAt(row) + outcomes[row]!;
+    if (unscored[row] === 0 && rewards[row]! < lowest[place]!) lowest[place] = rewards[row]!;
   }
-  return lowest;
+  return new Float64Array(columns.run.texts.count).map((_, name) =>
+    among === "all"
+      ? Math.min(...lowest.subarray(3 * name, 3 * name + 3))
+      : lowest[3 * name + columns.success.codeOf(true)]!,
+  );
 }
 
 /**
@@ -55,10 +68,10 @@ export function lowestByRun(run: Run, counts: (row: number) => boolean): Float64
 export function paidLikeSuccess(run: Run): (row: number) => boolean {
   const { reward, success, run: name } = run.columns;
   const { threshold, isThresholdGiven } = run.settings;
-  const lowest = lowestByRun(run, (row) => !isThresholdGiven && success.at(row) === true);
-  const barOf = (own: number): number => (own === Infinity ? threshold : Math.max(threshold, own));
-  return (row) =>
-    success.at(row) === false && run.isScored(row) && reward.at(row) >= barOf(lowest[name.numberAt(row)]!) - TOLERANCE;
+  const bars = lowestByRun(run, "successes").map(
+    (lowest) => (isThresholdGiven || lowest === Infinity ? threshold : Math.max(threshold, lowest)) - TOLERANCE,
+  );
+  return (row) => success.at(row) === false && reward.at(row) >= bars[name.numberAt(row)]! && run.isScored(row);
 }
 
 /** What rollouts are paid, whatever their group. */

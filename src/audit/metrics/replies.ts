@@ -22,7 +22,7 @@ export function paidEmpties({ run: { columns }, scored, mean }: Group): number[]
   );
 }
 
-const lowestRewards = oncePerRun((run) => lowestByRun(run, () => true));
+const lowestRewards = oncePerRun((run) => lowestByRun(run, "all"));
 
 function isUnpaidAnswer(run: Run, row: number): boolean {
   const { matchesAnswer, success, reward, run: name } = run.columns;

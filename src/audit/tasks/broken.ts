@@ -1,6 +1,7 @@
 import { groupedBy } from "../../rollout/collections.js";
 import { compareText } from "../../rollout/values.js";
 import { oncePerRun, type Run } from "../../run/run.js";
+import type { Choices } from "../../store/readers.js";
 import { countOf } from "./task-index.js";
 
 /** The last line that a rollout's verifier printed, where the log keeps that. */
@@ -12,14 +13,35 @@ export interface Cause {
   readonly output: string | undefined;
 }
 
-const countGraded = oncePerRun((run) => {
-  const { rollouts, columns } = run;
-  let outcomes = 0;
-  let reports = 0;
-  for (let at = 0; at < rollouts.length; at++) outcomes += Number(run.loggedOutcome(rollouts[at]!) !== null);
-  if (columns.report.exists)
-    for (let at = 0; at < rollouts.length; at++) reports += Number(run.hasReport(rollouts[at]!));
-  return { outcomes, reports };
+/** A column that shows whether a rollout was graded, and for each of its codes 1 if it was not. */
+interface Sign {
+  readonly codes: Uint8Array;
+  readonly isLacking: Uint8Array;
+}
+
+function signOf<Choice>(run: Run, column: Choices<Choice>, isLacking: (code: number) => boolean): Sign {
+  return { codes: run.codesOf(column), isLacking: new Uint8Array(256).map((_, code) => Number(isLacking(code))) };
+}
+
+function countLacking({ codes, isLacking }: Sign, rows: Int32Array): number {
+  let count = 0;
+  for (let at = 0; at < rows.length; at++) count += isLacking[codes[rows[at]!]!]!;
+  return count;
+}
+
+/** Each is there only if most rollouts have it, but not all. */
+const signsOf = oncePerRun((run) => {
+  const { success, report } = run.columns;
+  const ifExpected = (sign: Sign): Sign | undefined => {
+    const lacking = countLacking(sign, run.rollouts);
+    return lacking > 0 && 2 * lacking < run.rollouts.length ? sign : undefined;
+  };
+  const unknown = signOf(run, success, (code) => code === success.codeOf(null));
+  const logged = run.isLabelled && new Uint8Array(run.records).map((_, row) => success.codeOf(run.loggedOutcome(row)));
+  return {
+    outcome: ifExpected(logged ? { ...unknown, codes: logged } : unknown),
+    report: report.exists ? ifExpected(signOf(run, report, (code) => code !== report.codeOf("valid"))) : undefined,
+  };
 });
 
 /** Finds the rollouts that lack the outcome, or the valid report, that most of the input's have. Labels play no part. */
@@ -27,29 +49,34 @@ export class Gaps {
   /** False if no rollout lacks either. */
   readonly exist: boolean;
   private readonly run: Run;
-  private readonly expectsOutcome: boolean;
-  private readonly expectsReport: boolean;
+  private readonly outcome: Sign | undefined;
+  private readonly report: Sign | undefined;
 
   constructor(run: Run) {
-    const { outcomes, reports } = countGraded(run);
-    const isMostButNotAll = (count: number): boolean => 2 * count > run.rollouts.length && count < run.rollouts.length;
     this.run = run;
-    this.expectsOutcome = isMostButNotAll(outcomes);
-    this.expectsReport = isMostButNotAll(reports);
-    this.exist = this.expectsOutcome || this.expectsReport;
+    this.outcome = signsOf(run).outcome;
+    this.report = signsOf(run).report;
+    this.exist = this.outcome !== undefined || this.report !== undefined;
+  }
+
+  /** 1 if the rollout lacks something, else 0. */
+  lacks(row: number): number {
+    const { outcome, report } = this;
+    return (
+      (outcome ? outcome.isLacking[outcome.codes[row]!]! : 0) | (report ? report.isLacking[report.codes[row]!]! : 0)
+    );
   }
 
   /** What the rollout lacks, if anything. */
   at(row: number): string | undefined {
-    const { run } = this;
-    if (this.expectsOutcome && run.loggedOutcome(row) === null) return "no outcome";
-    if (!this.expectsReport || run.hasReport(row)) return undefined;
-    const state = run.columns.report.at(row);
+    if (this.lacks(row) === 0) return undefined;
+    if (this.outcome && this.run.loggedOutcome(row) === null) return "no outcome";
+    const state = this.run.columns.report.at(row);
     return state === "missing" ? "no report" : `${state} report`;
   }
 
   countIn(rows: Int32Array): number {
-    return this.exist ? countOf(rows, (row) => this.at(row) !== undefined) : 0;
+    return this.exist ? countOf(rows, (row) => this.lacks(row) === 1) : 0;
   }
 
   /** The commonest among those of `rows` that lack something. There must be one. */

@@ -36,7 +36,7 @@ export interface Task extends Pick<TaskRow, Counted | "status"> {
 
 const ungraded: Sum = ({ run, all: { rows, groupOf } }, into) => {
   const gaps = new Gaps(run);
-  if (gaps.exist) for (let at = 0; at < rows.length; at++) if (gaps.at(rows[at]!) !== undefined) into[groupOf[at]!]!++;
+  if (gaps.exist) for (let at = 0; at < rows.length; at++) if (gaps.lacks(rows[at]!) === 1) into[groupOf[at]!]!++;
 };
 
 /** A task's outcomes count whether or not the spec could score them. */
