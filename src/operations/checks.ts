@@ -1,7 +1,7 @@
 import { withFallback } from "../audit/findings/fallback-divisor.js";
 import { type CheckRanking, rankChecks } from "../audit/investigate/check-ranking.js";
-import { measureGroups, Totals } from "../audit/measure/measure.js";
 import { Meter } from "../audit/measure/meter.js";
+import { Totals } from "../audit/measure/totals.js";
 import { METRICS, type Metrics } from "../audit/metrics/index.js";
 import { FALLBACK_DIVISOR } from "../reward/spec.js";
 import { AuditError } from "../rollout/errors.js";
@@ -17,9 +17,7 @@ export interface ChecksOptions extends AuditOptions {
 }
 
 function figuresOf(run: Run): Metrics {
-  const meter = new Meter(run);
-  const totals = new Totals(meter);
-  measureGroups(run, [{ add: (group) => meter.measure(group) }, totals]);
+  const totals = new Totals(new Meter(run));
   return {
     failure_reward_mass: totals.of(METRICS.failure_reward_mass),
     failure_advantage_share: totals.of(METRICS.failure_advantage_share),

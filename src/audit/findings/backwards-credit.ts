@@ -1,7 +1,6 @@
 import { counted, decimal, integer } from "../../rollout/wording.js";
 import type { Group } from "../../run/group.js";
-import { Worst } from "../measure/worst.js";
-import { concordanceOf } from "../teaching/concordance.js";
+import { CHECK_PAIRS } from "../metrics/signs.js";
 import { exampleAt, type FindingKind } from "./evidence.js";
 import { GROUPS, OUTCOME, REPORTS } from "./needs.js";
 
@@ -21,28 +20,15 @@ export const backwardsCredit: FindingKind = {
   brief: () => "to pass fewer checks",
   needs: [REPORTS, OUTCOME, GROUPS],
   gate: { from: "error", verdict: "fail" },
-  find({ run }) {
+  measures: Object.values(CHECK_PAIRS),
+  find({ run, totals, worstGroups }) {
     const { passed, reward } = run.columns;
-    if (!passed.exists) return undefined;
-    let [pairs, backwards, forwards, variance] = [0, 0, 0, 0];
-    const worst = new Worst();
-    for (const group of run.groups()) {
-      const rows = group.failures.length > 1 ? reportedFailures(group) : [];
-      const { differing, agreeing, opposed } = concordanceOf(
-        rows.length,
-        (at) => passed.at(rows[at]!),
-        (at) => reward.at(rows[at]!),
-      );
-      pairs += differing;
-      backwards += opposed;
-      forwards += agreeing;
-      variance += ((agreeing + opposed) * (2 * rows.length + 5)) / 9;
-      if (opposed > 0) worst.offer(group.index, opposed - agreeing);
-    }
-    if (pairs < FEWEST_PAIRS || backwards <= pairs / 2 || backwards - forwards < BEYOND_CHANCE * Math.sqrt(variance))
+    const sum = (name: keyof typeof CHECK_PAIRS): number => totals.of(CHECK_PAIRS[name]) ?? 0;
+    const [pairs, backwards] = [sum("all"), sum("backwards")];
+    if (pairs < FEWEST_PAIRS || backwards <= pairs / 2 || sum("lead") < BEYOND_CHANCE * Math.sqrt(sum("variance")))
       return undefined;
-    const examples = worst.items.map((index) => {
-      const rows = reportedFailures(run.group(index)).sort((a, b) => passed.at(a) - passed.at(b));
+    const examples = worstGroups(CHECK_PAIRS.backwards).map((group) => {
+      const rows = reportedFailures(group).sort((a, b) => passed.at(a) - passed.at(b));
       return exampleAt(run, rows.at(-1)!, `one that passed ${passed.at(rows[0]!)} got ${decimal(reward.at(rows[0]!))}`);
     });
     return {

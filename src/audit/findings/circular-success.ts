@@ -1,17 +1,10 @@
 import { specUses } from "../../reward/spec.js";
 import { TOLERANCE } from "../../rollout/values.js";
 import { listed, plain } from "../../rollout/wording.js";
-import { type Measure, total } from "../metrics/metric.js";
+import { offOutcome } from "../metrics/signs.js";
 import type { Evidence, FindingKind } from "./evidence.js";
 import { OUTCOME } from "./needs.js";
 import { cutsPassedShare } from "./outcome-from-checks.js";
-
-/** Rollouts of known outcome that are not paid exactly that, 1 or 0. */
-const offOutcome: Measure = total(
-  ({ successes, failures }) =>
-    successes.sum((reward) => Number(Math.abs(reward - 1) > TOLERANCE)) +
-    failures.sum((reward) => Number(Math.abs(reward) > TOLERANCE)),
-);
 
 /** A title, if the reward is only the outcome in other units, such as +1 and -1. */
 function twoConstants({ run, figures: { metrics } }: Evidence): string | undefined {

@@ -1,6 +1,7 @@
 import { meanOf } from "../../rollout/collections.js";
 import { TOLERANCE } from "../../rollout/values.js";
 import { counted, decimal } from "../../rollout/wording.js";
+import { groupsOf } from "../../run/group.js";
 import type { Run } from "../../run/run.js";
 import { type FindingKind, search } from "./evidence.js";
 import { measured } from "./needs.js";
@@ -10,7 +11,7 @@ function observedCost(run: Run): number {
   const { misbehaviour, reward } = run.columns;
 
   const gaps: number[] = [];
-  for (const { successes, failures } of run.groups()) {
+  for (const { successes, failures } of groupsOf(run)) {
     for (const rows of [successes.list(), failures.list()]) {
       const payOf = (kind: string): number =>
         meanOf(

@@ -1,5 +1,5 @@
 import type { Run } from "../../run/run.js";
-import type { RolloutCount } from "../metrics/metric.js";
+import type { RolloutCount } from "../metrics/measure.js";
 import { type Evidence, type FindingKind, type Matches, search, searchCounted } from "./evidence.js";
 import type { Severity } from "./finding.js";
 

@@ -1,6 +1,6 @@
 import { clipped, decimal } from "../../rollout/wording.js";
 import type { Run } from "../../run/run.js";
-import { type Course, Courses } from "../course/courses.js";
+import { type Course, coursesOf } from "../course/courses.js";
 import type { Fault } from "../course/fault.js";
 import { withLikelyOutcome } from "../course/likely-outcome.js";
 import type { Timeline } from "../course/timeline.js";
@@ -70,10 +70,7 @@ const guesses = new WeakMap<Evidence, Guess | undefined>();
 
 function guessOf({ run, figures: { success_candidates, steps } }: Evidence): Guess | undefined {
   const likely = success_candidates && steps.length > 1 ? withLikelyOutcome(run) : undefined;
-  if (!likely) return undefined;
-  const courses = new Courses(likely.run);
-  for (const group of likely.run.groups()) courses.add(group);
-  return { ...likely, courses: courses.finish() };
+  return likely && { ...likely, courses: coursesOf(likely.run) };
 }
 
 /** Most trainers log no outcome, only a term such as `correct`. A guess is enough for a warning, and fails no gate. */

@@ -9,10 +9,10 @@ import type { Run } from "../../run/run.js";
 import type { Course } from "../course/courses.js";
 import { checksOf, spotOf } from "../describe.js";
 import type { OutcomeSource } from "../measure/census.js";
-import type { Totals } from "../measure/measure.js";
+import type { Totals } from "../measure/totals.js";
 import { Worst } from "../measure/worst.js";
 import type { Metrics } from "../metrics/index.js";
-import type { Measure, RolloutCount } from "../metrics/metric.js";
+import type { Measure, RolloutCount } from "../metrics/measure.js";
 import type { Report } from "../report.js";
 import type { SelectionPressure } from "../teaching/selection.js";
 import type { Commands, Example, Finding, Severity, Topic } from "./finding.js";
@@ -96,7 +96,6 @@ export function exampleAt(run: Run, row: number, note?: string): FoundExample {
 
 export interface Matches {
   readonly count: number;
-  readonly rows: readonly number[];
   readonly examples: FoundExample[];
 }
 
@@ -108,13 +107,13 @@ export function search(
   note?: (row: number) => string,
 ): Matches {
   const worst = new Worst();
-  const rows: number[] = [];
+  let count = 0;
   for (let row = 0; row < run.records; row++) {
     if (!run.isRollout(row) || !run.isScored(row) || !holds(row)) continue;
-    rows.push(row);
+    count++;
     worst.offer(row, badness ? badness(row) : run.columns.reward.at(row));
   }
-  return { count: rows.length, rows, examples: worst.items.map((row) => exampleAt(run, row, note?.(row))) };
+  return { count, examples: worst.items.map((row) => exampleAt(run, row, note?.(row))) };
 }
 
 /** As `search`, with unscored rollouts too. `pay` ends a sentence: what they and the others were paid. */
@@ -122,7 +121,7 @@ export function searchAll(
   { run, figures, scored }: Evidence,
   holds: (row: number) => boolean,
   note?: (row: number) => string,
-): Matches & { readonly pay: string } {
+): Matches & { readonly rows: number[]; readonly pay: string } {
   const { reward } = run.columns;
   const rows = [...run.rollouts.filter(holds).sort()];
   const rewards = rows.filter((row) => run.isScored(row)).map((row) => reward.at(row));

@@ -2,6 +2,7 @@ import { formatsRead } from "../../read/formats/index.js";
 import { specUses } from "../../reward/spec.js";
 import { TOLERANCE } from "../../rollout/values.js";
 import { counted, integer } from "../../rollout/wording.js";
+import { groupsOf } from "../../run/group.js";
 import type { Run } from "../../run/run.js";
 import { isAllFail } from "../metrics/groups.js";
 import { type FindingKind, search } from "./evidence.js";
@@ -10,7 +11,7 @@ import { OUTCOME, REPORTS } from "./needs.js";
 /** All-fail groups whose rewards differ only through the rollouts that `isSuspect` picks. */
 function signalRestingOn(run: Run, isSuspect: (row: number) => boolean): number {
   let count = 0;
-  for (const group of run.groups()) {
+  for (const group of groupsOf(run)) {
     if (!isAllFail(group) || group.isFlat) continue;
     const others = group.scored
       .list()

@@ -12,7 +12,7 @@ export function withFallback(run: Run): Matches {
     spec,
     columns: { family, report },
   } = run;
-  if (!specUses(spec, "divisor") || !report.exists) return { count: 0, rows: [], examples: [] };
+  if (!specUses(spec, "divisor") || !report.exists) return { count: 0, examples: [] };
   const isListed = Array.from({ length: family.texts.count }, (_, name) =>
     spec.divisors?.byFamily.has(family.texts.at(name)),
   );

@@ -1,14 +1,6 @@
 import { counted, integer } from "../../rollout/wording.js";
-import { type Measure, total } from "../metrics/metric.js";
+import { spanning } from "../metrics/signs.js";
 import type { FindingKind } from "./evidence.js";
-
-const spanning: Measure = {
-  ...total((group) => {
-    const { file } = group.run.columns;
-    return Number(group.hasRivals && group.count((row) => file.numberAt(row) !== file.numberAt(group.first)) > 0);
-  }),
-  needs: ({ columns }) => !columns.run.exists && columns.file.texts.count > 2,
-};
 
 export const groupsSpanFiles: FindingKind = {
   needs: [],

@@ -1,5 +1,5 @@
 import type { Metrics } from "../metrics/index.js";
-import type { Measure } from "../metrics/metric.js";
+import type { Measure } from "../metrics/measure.js";
 import { allChecksPassedGateFailed } from "./all-checks-passed-gate-failed.js";
 import { backwardsCredit } from "./backwards-credit.js";
 import { brokenTasks } from "./broken-tasks.js";

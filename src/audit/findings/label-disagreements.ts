@@ -1,7 +1,7 @@
 import { counted, percent } from "../../rollout/wording.js";
 import { METRICS } from "../metrics/index.js";
 import { type FindingKind, searchAll } from "./evidence.js";
-import { LABELS } from "./needs.js";
+import { measured } from "./needs.js";
 
 function disagreements(
   metric: "false_pass_rate" | "false_fail_rate",
@@ -10,14 +10,19 @@ function disagreements(
 ): Pick<FindingKind, "find"> {
   return {
     find(evidence) {
-      const rate = evidence.figures.metrics[metric];
-      if (!rate) return undefined;
+      if (!evidence.run.isLabelled) return undefined;
       const { count, examples } = searchAll(
         evidence,
         (row) => METRICS[metric].holds(evidence.run, row),
         () => `labelled a ${truth}`,
       );
-      const title = `${counted(count, "rollout")} that the labels call a ${truth} ${count === 1 ? "was" : "were"} logged as a ${logged} (${percent(rate)} of them).`;
+      if (count === 0) return undefined;
+      const { metrics, intervals } = evidence.figures;
+      const range = intervals[metric] ? ` (95% interval ${intervals[metric].map(percent).join(" to ")})` : "";
+      const estimate = metrics[metric]
+        ? `: an estimated ${percent(metrics[metric])} of all true ${truth === "success" ? "successes" : "failures"}${range}`
+        : "";
+      const title = `${counted(count, "rollout")} that the labels call a ${truth} ${count === 1 ? "was" : "were"} logged as a ${logged}${estimate}.`;
       return { severity: "warning", title, advice, examples };
     },
   };
@@ -25,8 +30,8 @@ function disagreements(
 
 export const falsePassRate: FindingKind = {
   topic: "truth",
-  brief: (m) => `${percent(m.false_pass_rate!)} false passes`,
-  needs: [LABELS],
+  brief: (m) => (m.false_pass_rate ? `${percent(m.false_pass_rate)} of failures pass` : "false passes"),
+  needs: [measured("wrong_pass_share", "labels on logged successes")],
   weakensTuning: true,
   ...disagreements(
     "false_pass_rate",
@@ -37,8 +42,8 @@ export const falsePassRate: FindingKind = {
 
 export const falseFailRate: FindingKind = {
   topic: "truth",
-  brief: (m) => `${percent(m.false_fail_rate!)} false fails`,
-  needs: [LABELS],
+  brief: (m) => (m.false_fail_rate ? `${percent(m.false_fail_rate)} of successes fail` : "false fails"),
+  needs: [measured("false_fail_rate", "labels on logged failures")],
   ...disagreements(
     "false_fail_rate",
     ["success", "failure"],

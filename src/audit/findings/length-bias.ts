@@ -1,5 +1,5 @@
 import { decimal, integer } from "../../rollout/wording.js";
-import type { Group } from "../../run/group.js";
+import { type Group, groupsOf } from "../../run/group.js";
 import type { Run } from "../../run/run.js";
 import type { Numbers } from "../../store/readers.js";
 import { Worst } from "../measure/worst.js";
@@ -16,7 +16,7 @@ const LIMIT_WITHOUT_OUTCOME = 0.5;
 /** The bias as it would be with plain reward − mean, in the groups that `counts` picks. */
 function plainBias(run: Run, length: Numbers, counts: (group: Group) => boolean): number {
   const sums = new Covariance();
-  for (const group of run.groups()) {
+  for (const group of groupsOf(run)) {
     const rows = counts(group) ? group.scored.list().filter((row) => length.has(row)) : [];
     for (const row of rows) sums.add(length.at(row), run.columns.reward.at(row), run.columns.success.at(row));
     if (rows.length > 0) sums.closeGroup();
@@ -39,7 +39,7 @@ export const lengthBias: FindingKind = {
     const length = run.columns[unit];
     const sign = Math.sign(bias);
     const worst = new Worst();
-    for (const { scored, isFlat } of run.groups()) {
+    for (const { scored, isFlat } of groupsOf(run)) {
       const usual = scored.sum((_, row) => length.at(row)) / scored.length;
       if (!isFlat && usual >= 0) worst.offer(scored.best(), sign * (length.at(scored.best()) - usual));
     }

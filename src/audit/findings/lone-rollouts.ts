@@ -1,9 +1,7 @@
 import { counted, integer } from "../../rollout/wording.js";
-import { type Measure, total } from "../metrics/metric.js";
+import { lone } from "../metrics/signs.js";
 import type { FindingKind } from "./evidence.js";
 import { PAIRS } from "./needs.js";
-
-const lone: Measure = total(({ scored }) => Number(scored.length === 1));
 
 export const loneRollouts: FindingKind = {
   topic: "truth",

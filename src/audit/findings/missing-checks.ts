@@ -6,7 +6,8 @@ import { REPORTS, TASKS } from "./needs.js";
 /** The most checks that any rollout of a task ran; 0 for rollouts without a task. */
 export function mostChecksByTask({ rollouts, columns: { task, checksRan } }: Run): Int32Array {
   const most = new Int32Array(task.texts.count);
-  for (const row of rollouts) {
+  for (let at = 0; at < rollouts.length; at++) {
+    const row = rollouts[at]!;
     const number = task.numberAt(row);
     if (number !== 0) most[number] = Math.max(most[number]!, checksRan.at(row));
   }

@@ -1,20 +1,7 @@
 import { counted, decimal } from "../../rollout/wording.js";
-import { type Measure, total } from "../metrics/metric.js";
+import { noisyGroups } from "../metrics/signs.js";
 import { exampleAt, type FindingKind } from "./evidence.js";
 import { GROUPS } from "./needs.js";
-
-const TINY_SPREAD = 1e-3;
-const REAL_ADVANTAGE = 0.1;
-
-const noisyGroups: Measure = {
-  ...total((group) => {
-    const { least, most } = group.scored;
-    return Number(
-      most - least < TINY_SPREAD && Math.max(group.advantageOf(most), -group.advantageOf(least)) > REAL_ADVANTAGE,
-    );
-  }),
-  badness: ({ scored }) => scored.least - scored.most,
-};
 
 export const noiseAmplified: FindingKind = {
   topic: "teaching",

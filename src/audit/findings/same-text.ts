@@ -1,11 +1,10 @@
 import { highestBy } from "../../rollout/collections.js";
 import { counted, decimal, percent } from "../../rollout/wording.js";
-import type { Run } from "../../run/run.js";
 import { METRICS } from "../metrics/index.js";
 import { duplicatesIn, inconsistenciesIn } from "../metrics/replies.js";
 import { exampleAt, type FindingKind } from "./evidence.js";
 import { GROUPS, REPLIES } from "./needs.js";
-import { IS_WIDESPREAD } from "./widespread.js";
+import { IS_WIDESPREAD, severityOfCases } from "./widespread.js";
 
 export const inconsistentRewards: FindingKind = {
   topic: "grading",
@@ -29,12 +28,6 @@ export const inconsistentRewards: FindingKind = {
   },
 };
 
-function proseDuplicates(run: Run): number {
-  let count = 0;
-  for (const group of run.groups()) count += duplicatesIn(group).filter((row) => run.columns.isProse.at(row)).length;
-  return count;
-}
-
 export const duplicateResponses: FindingKind = {
   topic: "grading",
   brief: (m) => counted(m.duplicate_responses!, "repeated reply", "repeated replies"),
@@ -48,8 +41,7 @@ export const duplicateResponses: FindingKind = {
       return exampleAt(run, repeats[0]!, `one of ${counted(repeats.length, "repeat")} in its group`);
     });
     return {
-      // A short, structured answer repeats whenever the policy is sure of it.
-      severity: proseDuplicates(run) >= figures.input.rollouts / 4 ? "warning" : "info",
+      severity: severityOfCases(count),
       title: `${counted(count, "reply repeats", "replies repeat")} a sibling word for word (${percent(share)} of the rollouts).`,
       advice:
         "Copies give the reward nothing to choose between. Check for a temperature of 0, or a shared seed or cache. If there is none, the policy has collapsed.",

@@ -1,7 +1,8 @@
+import { meanOf } from "../../rollout/collections.js";
 import { counted, decimal, integer } from "../../rollout/wording.js";
-import type { Group } from "../../run/group.js";
+import type { Block, Sum } from "../../run/block.js";
 import type { Run } from "../../run/run.js";
-import { type Measure, total } from "../metrics/metric.js";
+import { type Measure, total } from "../metrics/measure.js";
 import { slackOf } from "../teaching/logged-advantages.js";
 import { exampleAt, type FindingKind } from "./evidence.js";
 import { ADVANTAGES, GROUPS } from "./needs.js";
@@ -10,25 +11,36 @@ import { ADVANTAGES, GROUPS } from "./needs.js";
 const NEGLIGIBLE = 0.05;
 const MANY = 0.1;
 
-/** NaN unless the whole group was logged and trained on: only then must it sum to 0. */
-function meanAdvantage({ run, scored, unscored, hasRivals }: Group): number {
-  return hasRivals && unscored.length === 0
-    ? scored.sum((_, row) => run.columns.loggedAdvantage.at(row)) / scored.length
-    : Number.NaN;
+/** For each group, the mean and the root mean square of its logged advantages. NaN unless the whole group was logged and trained on. */
+function advantageMoments({ run, scored: { rows, groupOf }, all, size, groupCount, scratch }: Block) {
+  const [mean, magnitude] = [scratch.floats(groupCount).fill(0), scratch.floats(groupCount).fill(0)];
+  for (let at = 0; at < rows.length; at++) {
+    const advantage = run.columns.loggedAdvantage.at(rows[at]!);
+    mean[groupOf[at]!]! += advantage;
+    magnitude[groupOf[at]!]! += advantage * advantage;
+  }
+  for (let group = 0; group < groupCount; group++) {
+    const isWhole = size[group]! >= 2 && size[group] === all.starts[group + 1]! - all.starts[group]!;
+    mean[group] = isWhole ? mean[group]! / size[group]! : Number.NaN;
+    magnitude[group] = Math.sqrt(magnitude[group]! / size[group]!);
+  }
+  return { mean, magnitude };
 }
 
-function isUncentred(group: Group): boolean {
-  const { run, scored } = group;
-  const size = Math.sqrt(scored.sum((_, row) => run.columns.loggedAdvantage.at(row) ** 2) / scored.length);
-  return Math.abs(meanAdvantage(group)) > slackOf(run).advantage + NEGLIGIBLE * size;
-}
+const ofMean =
+  (valueFor: (mean: number, magnitude: number, run: Run) => number): Sum =>
+  (block, into) => {
+    const { mean, magnitude } = block.once(advantageMoments);
+    for (let group = 0; group < into.length; group++)
+      into[group] = valueFor(mean[group]!, magnitude[group]!, block.run);
+  };
 
 const needs = ({ columns }: Run): boolean => columns.loggedAdvantage.exists;
-const wholeGroups: Measure = { ...total((group) => Number(Number.isFinite(meanAdvantage(group)))), needs };
+const wholeGroups: Measure = { ...total(ofMean((mean) => Number(Number.isFinite(mean)))), needs };
 const uncentred: Measure = {
-  ...total((group) => Number(isUncentred(group))),
+  ...total(ofMean((mean, magnitude, run) => Number(Math.abs(mean) > slackOf(run).advantage + NEGLIGIBLE * magnitude))),
   needs,
-  badness: (group) => Math.abs(meanAdvantage(group)),
+  worstBy: ofMean(Math.abs),
 };
 
 export const uncentredAdvantage: FindingKind = {
@@ -40,7 +52,11 @@ export const uncentredAdvantage: FindingKind = {
     const [count, groups] = [totals.of(uncentred), totals.of(wholeGroups)!];
     if (!count || count < MANY * groups) return undefined;
     const examples = worstGroups(uncentred).map((group) =>
-      exampleAt(run, group.first, `its group's mean advantage ${decimal(meanAdvantage(group))}`),
+      exampleAt(
+        run,
+        group.first,
+        `its group's mean advantage ${decimal(meanOf(group.scored.rows, (row) => run.columns.loggedAdvantage.at(row)))}`,
+      ),
     );
     return {
       severity: "warning",

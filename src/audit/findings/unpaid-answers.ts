@@ -24,8 +24,10 @@ export const unpaidAnswers: FindingKind = {
       () => "its final answer is the reference",
     );
     if (!found) return undefined;
-    const { count, rows, examples } = found;
-    const matching = search(evidence.run, (row) => matchesAnswer.at(row) === true).count;
+    const { count, examples } = found;
+    const { run } = evidence;
+    const rows = [...run.rollouts.filter((row) => run.isScored(row) && METRICS.unpaid_answers.holds(run, row))];
+    const matching = search(run, (row) => matchesAnswer.at(row) === true).count;
     const mean = meanOf(rows, (row) => reward.at(row));
     return {
       severity: isGrave(count, matching) ? "error" : "warning",

@@ -1,7 +1,10 @@
 import { highestBy } from "../../rollout/collections.js";
 import { counted, decimal, integer, listed, plain } from "../../rollout/wording.js";
+import type { Sum } from "../../run/block.js";
+import { groupsOf } from "../../run/group.js";
 import type { Run } from "../../run/run.js";
-import { type Measure, type Sum, total } from "../metrics/metric.js";
+import { type Measure, total } from "../metrics/measure.js";
+import { byGroup } from "../metrics/sums.js";
 import { fitsAdvantages, rowsWithAdvantage } from "../teaching/logged-advantages.js";
 import { weightsThatFit } from "../teaching/trained-weights.js";
 import { exampleAt, type FindingKind } from "./evidence.js";
@@ -18,19 +21,26 @@ function needs({ spec, columns }: Run): boolean {
   );
 }
 
-const compared: Sum = (group) => Number(rowsWithAdvantage(group).length > 1);
+const compared: Sum = ({ run, scored: { rows, groupOf } }, into) => {
+  for (let at = 0; at < rows.length; at++) into[groupOf[at]!]! += Number(run.columns.loggedAdvantage.has(rows[at]!));
+  for (let group = 0; group < into.length; group++) into[group] = Number(into[group]! > 1);
+};
+const misfit: Sum = byGroup(
+  (group) => Number(!fitsAdvantages(group.run, rowsWithAdvantage(group), (row) => group.run.columns.reward.at(row))),
+  compared,
+);
 const comparedGroups: Measure = { ...total(compared), needs };
 const misfits: Measure = {
-  ...total((group) => {
-    const rows = rowsWithAdvantage(group);
-    return Number(rows.length > 1 && !fitsAdvantages(group.run, rows, (row) => group.run.columns.reward.at(row)));
-  }),
+  ...total(misfit),
   needs,
-  badness: ({ failures, run }) => failures.sum((_, row) => Math.max(0, run.columns.loggedAdvantage.get(row) ?? 0)),
+  worstBy: byGroup(
+    ({ failures, run }) => failures.sum((_, row) => Math.max(0, run.columns.loggedAdvantage.get(row) ?? 0)),
+    misfit,
+  ),
 };
 
 function adviceWithoutWeights(run: Run): string {
-  const groups = Array.from(run.groups(), rowsWithAdvantage).filter((rows) => rows.length > 1);
+  const groups = Array.from(groupsOf(run), rowsWithAdvantage).filter((rows) => rows.length > 1);
   const allFit = (rewardOf: (row: number) => number): boolean =>
     groups.every((rows) => fitsAdvantages(run, rows, rewardOf));
   if (allFit(() => 0))

@@ -1,10 +1,10 @@
 import { compareText } from "../../rollout/values.js";
 import type { Run } from "../../run/run.js";
 import type { Metrics } from "../metrics/index.js";
-import { isNeverSolved } from "../tasks/audit-tasks.js";
 import { Gaps, isBroken } from "../tasks/broken.js";
 import { type CheckTally, tallyChecks } from "../tasks/check-tallies.js";
 import { rowsByTask } from "../tasks/task-index.js";
+import { isNeverSolved } from "../tasks/task-sums.js";
 
 /** Counts of rollouts. A name that repeats within a report is passed only if every entry is. */
 export interface CheckStats {

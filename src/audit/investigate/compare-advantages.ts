@@ -1,4 +1,5 @@
 import { TOLERANCE } from "../../rollout/values.js";
+import { groupsOf } from "../../run/group.js";
 import type { Run } from "../../run/run.js";
 
 /** As a share of a group's spread. Trainers log 32-bit floats. */
@@ -12,7 +13,7 @@ export function hasSameAdvantages(run: Run, other: (row: number) => number): boo
   const dividesByDeviation = ["grpo", "trl"].includes(run.settings.advantage);
   const { reward } = run.columns;
   let factor: number | undefined;
-  for (const { scored, isFlat } of run.groups()) {
+  for (const { scored, isFlat } of groupsOf(run)) {
     if (scored.length === 0) continue;
     const best = scored.best();
     const worst = scored.rows[scored.rewards.indexOf(scored.least)]!;

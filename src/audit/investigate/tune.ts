@@ -1,6 +1,6 @@
 import { highestBy } from "../../rollout/collections.js";
 import { TOLERANCE } from "../../rollout/values.js";
-import { Group } from "../../run/group.js";
+import { groupsOf } from "../../run/group.js";
 import { GroupValues } from "../../run/group-values.js";
 import type { Run } from "../../run/run.js";
 
@@ -71,14 +71,13 @@ export function tuneWeights(run: Run): TunedComponent[] {
   const groupsWith = run.terms.map((): number[] => []);
   const mixed: { index: number; margin: number }[] = [];
   const values = new GroupValues(paid);
-  for (const group of run.groups()) {
+  for (const group of groupsOf(run)) {
     if (group.pairs === 0) continue;
     mixed.push({ index: group.index, margin: group.margin });
     const { present, length } = values.load(group);
     for (let at = 0; at < length; at++) groupsWith[present[at]!]!.push(group.index);
   }
   mixed.sort((a, b) => a.margin - b.margin);
-  const group = new Group(run);
   return (mixed.length === 0 ? [] : leversOf(run)).map((lever) => {
     const own = new Set(lever.terms);
     const lineOf = (row: number): Margin => {
@@ -94,8 +93,10 @@ export function tuneWeights(run: Run): TunedComponent[] {
     const touched = new Set(lever.terms.flatMap((term) => groupsWith[term]!));
     const untouched = mixed.find(({ index }) => !touched.has(index));
     const contests = [...touched, ...(untouched ? [untouched.index] : [])].map((index) => {
-      const { successes, failures } = run.group(index, group);
-      return { successes: successes.list().map(lineOf), failures: failures.list().map(lineOf) };
+      const rows = [...run.rowsOf(index)].filter((row) => run.isScored(row));
+      const linesOf = (outcome: boolean): Margin[] =>
+        rows.filter((row) => columns.success.at(row) === outcome).map(lineOf);
+      return { successes: linesOf(true), failures: linesOf(false) };
     });
     return tuneLever(lever, contests);
   });

@@ -1,5 +1,6 @@
 import { isNamedLikeOutcome } from "../../read/records/outcome-candidates.js";
 import { compareText, TOLERANCE } from "../../rollout/values.js";
+import { groupsOf } from "../../run/group.js";
 import type { NamedValues } from "../../run/named-values.js";
 import { oncePerRun, type Run } from "../../run/run.js";
 import { fitColumns } from "../investigate/regression.js";
@@ -66,7 +67,7 @@ function withSomeDropped(count: number): number[][] {
  */
 function factorsThatFit(run: Run, values: NamedValues, candidates: readonly number[]): Map<number, number> | undefined {
   if (candidates.length < 2 || candidates.length > MOST_TERMS_FITTED) return undefined;
-  const groups = Array.from(run.groups(), rowsWithAdvantage).filter((rows) => rows.length > 1);
+  const groups = Array.from(groupsOf(run), rowsWithAdvantage).filter((rows) => rows.length > 1);
   const variesIn = (rows: number[], term: number): boolean =>
     rows.some((row) => Math.abs(values.valueOf(row, term) - values.valueOf(rows[0]!, term)) > TOLERANCE);
   const terms = candidates.filter((term) => groups.some((rows) => variesIn(rows, term)));
