@@ -1,7 +1,7 @@
 import type { JsonObject } from "../rollout/values.js";
 
-/** A key, and how its value is had from the input and, in an update, from the value that it replaces. */
-export type Member<Input> = readonly [key: string, valueIn: (input: Input, former?: unknown) => unknown];
+/** A key, and how its value is had from the input. */
+export type Member<Input> = readonly [key: string, valueIn: (input: Input) => unknown];
 
 /**
  * The members of an object literal, as source code. Objects made by one literal share a hidden class,
@@ -21,15 +21,5 @@ export function objectBuilder<Input>(members: readonly Member<Input>[]): (input:
   const keys = members.map(([key]) => key);
   const code = `${namesCode(members)}
     return function build(input) { return { ${membersCode(keys, (index) => `value${index}(input)`)} }; }`;
-  return new Function("members", code)(members);
-}
-
-/** Sets members of an existing object, in order, and adds no key for an undefined value. */
-export function objectUpdater<Input>(members: readonly Member<Input>[]): (object: JsonObject, input: Input) => void {
-  const updates = members.map(([key], index) => {
-    const member = `object[${JSON.stringify(key)}]`;
-    return `value = value${index}(input, ${member}); if (value !== ${member}) ${member} = value;`;
-  });
-  const code = `${namesCode(members)} return function update(object, input) { let value; ${updates.join(" ")} }`;
   return new Function("members", code)(members);
 }

@@ -1,5 +1,5 @@
 import { AuditError } from "../rollout/errors.js";
-import type { JsonObject } from "../rollout/values.js";
+import type { JsonObject, Mutable } from "../rollout/values.js";
 import type { Component, ComponentContext, ComponentValue, Term } from "./component.js";
 import { GATE_NOISE, type SpecComponent } from "./spec.js";
 
@@ -39,7 +39,7 @@ export class Entry implements Payment {
   }
 }
 
-export type MutableContext = { -readonly [Key in keyof ComponentContext]: ComponentContext[Key] };
+export type MutableContext = Mutable<ComponentContext>;
 
 export function emptyContext(params: JsonObject): MutableContext {
   return { record: {}, params, turn: {}, index: 0, group: [], checks: undefined, divisor: 1, potentials: undefined };

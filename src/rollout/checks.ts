@@ -1,5 +1,5 @@
-import { fields, type Selection } from "./selection.js";
-import { asNumber, asTruth, isAbsent, isObject, type JsonObject } from "./values.js";
+import { fields, type Selection, Tally } from "./selection.js";
+import { asNumber, asTruth, isAbsent, isObject, type JsonObject, type Mutable } from "./values.js";
 
 export const REPORT_STATES = ["missing", "valid", "malformed", "empty"] as const;
 export type ReportState = (typeof REPORT_STATES)[number];
@@ -20,6 +20,8 @@ export interface CheckReport extends CheckCounts {
   readonly state: ReportState;
   /** As the reporter wrote them; empty if only a summary was given. */
   readonly tests: readonly JsonObject[];
+  /** Where the run has no use for single tests, equal ones may stand once: how many each stands for. */
+  readonly counts: readonly number[] | undefined;
   readonly summary: JsonObject | undefined;
   readonly summaryDisagrees: boolean;
   /** Some test has `retries`, the mark of parametrized cases merged into one entry. */
@@ -28,17 +30,34 @@ export interface CheckReport extends CheckCounts {
   readonly hasUnknownStatus: boolean;
 }
 
-function reportWithout(state: ReportState): CheckReport {
-  const marks = { summaryDisagrees: false, hasMergedCases: false, hasTags: false, hasUnknownStatus: false };
-  return { state, passed: 0, ran: 0, listed: 0, tests: [], summary: undefined, ...marks };
+/** With nothing counted yet. */
+function reportOf(
+  state: ReportState,
+  tests: readonly JsonObject[] = [],
+  counts?: readonly number[],
+  summary?: JsonObject,
+): Mutable<CheckReport> {
+  return {
+    state,
+    passed: 0,
+    ran: 0,
+    listed: 0,
+    tests,
+    counts,
+    summary,
+    summaryDisagrees: false,
+    hasMergedCases: false,
+    hasTags: false,
+    hasUnknownStatus: false,
+  };
 }
 
-export const MISSING_REPORT = reportWithout("missing");
-export const MALFORMED_REPORT = reportWithout("malformed");
+export const MISSING_REPORT = reportOf("missing");
+export const MALFORMED_REPORT = reportOf("malformed");
 
 export function selectChecks(withNames: boolean): Selection {
   const marks = { raw_status: true, start: true, stop: true, retries: true };
-  return fields({ name: withNames, status: true, tags: true, hygiene: true, ...marks });
+  return { ...fields({ name: withNames, status: true, tags: true, hygiene: true, ...marks }), tallied: !withNames };
 }
 
 export function selectReport(withNames: boolean): Selection {
@@ -55,9 +74,12 @@ function writtenStatus(status: unknown): CheckStatus {
   return /^\s*(skip|skipped|pending)\s*$/i.test(String(status)) ? "skipped" : "other";
 }
 
-/** The status, corrected for two known faults of pytest-json-ctrf. */
 export function statusOf(test: JsonObject): CheckStatus {
-  const status = writtenStatus(test.status);
+  return corrected(writtenStatus(test.status), test);
+}
+
+/** Corrects two known faults of pytest-json-ctrf. */
+function corrected(status: CheckStatus, test: JsonObject): CheckStatus {
   if (status === "failed") return status;
   if (typeof test.raw_status === "string" && test.raw_status.endsWith("_failed")) return "failed";
   const wasInterrupted = status === "passed" && test.stop === 0 && Boolean(test.start);
@@ -71,47 +93,55 @@ export function checkName(test: JsonObject): string {
   return fileEnd < 0 ? name : name.slice(Math.max(name.lastIndexOf("/", fileEnd), name.lastIndexOf("\\", fileEnd)) + 1);
 }
 
+function testsIn(written: unknown): unknown {
+  return written instanceof Tally ? written.values : written;
+}
+
 export function readReport(ctrf: unknown): CheckReport {
   if (!isObject(ctrf) || !isObject(ctrf.results)) return MALFORMED_REPORT;
-  const { tests, summary } = ctrf.results;
-  if (!isObject(summary)) return readChecks(tests, undefined);
+  const { tests: written, summary } = ctrf.results;
+  if (!isObject(summary)) return readChecks(written, undefined);
+  const tests = testsIn(written);
   const hasOnlySummary = isAbsent(tests) || (Array.isArray(tests) && tests.length === 0);
-  return hasOnlySummary ? readSummary(summary) : readChecks(tests, summary);
+  return hasOnlySummary ? readSummary(summary) : readChecks(written, summary);
 }
 
-export function readChecks(tests: unknown, summary: JsonObject | undefined): CheckReport {
+export function readChecks(written: unknown, summary: JsonObject | undefined): CheckReport {
+  const tests = testsIn(written);
   if (!Array.isArray(tests)) return MALFORMED_REPORT;
-  let passed = 0;
-  let skipped = 0;
-  let hasMergedCases = false;
-  let hasTags = false;
-  let hasUnknownStatus = false;
-  for (const test of tests) {
-    if (!isObject(test)) return MALFORMED_REPORT;
-    const status = statusOf(test);
-    if (status === "passed") passed++;
-    else if (status === "skipped") skipped++;
-    else if (status === "other")
-      hasUnknownStatus ||= writtenStatus(test.status) === "other" && String(test.status).toLowerCase() !== "other";
-    if (test.retries) hasMergedCases = true;
-    if (test.tags !== undefined || test.hygiene !== undefined) hasTags = true;
+  const counts = written instanceof Tally ? written.counts : undefined;
+  const report = reportOf("empty", tests, counts, summary);
+  let passedAsWritten = 0;
+  let failedAsWritten = 0;
+  for (let index = 0; index < tests.length; index++) {
+    const test: unknown = tests[index];
+    if (!isObject(test) || test instanceof Tally) return MALFORMED_REPORT;
+    const count = counts?.[index] ?? 1;
+    const asWritten = writtenStatus(test.status);
+    const status = corrected(asWritten, test);
+    report.listed += count;
+    if (status !== "skipped") report.ran += count;
+    if (status === "passed") report.passed += count;
+    if (asWritten === "passed") passedAsWritten += count;
+    else if (asWritten === "failed") failedAsWritten += count;
+    else if (status === "other") report.hasUnknownStatus ||= String(test.status).toLowerCase() !== "other";
+    if (test.retries) report.hasMergedCases = true;
+    if (test.tags !== undefined || test.hygiene !== undefined) report.hasTags = true;
   }
-  const listed = tests.length;
-  const ran = listed - skipped;
-  const summaryDisagrees = summary !== undefined && disagrees(summary, tests, passed, ran);
-  const state = ran > 0 ? "valid" : "empty";
-  return { state, passed, ran, listed, tests, summary, summaryDisagrees, hasMergedCases, hasTags, hasUnknownStatus };
+  const { passed, ran, listed } = report;
+  report.state = ran > 0 ? "valid" : "empty";
+  // A summary may count the statuses as they are written, or as they are corrected.
+  report.summaryDisagrees =
+    summary !== undefined &&
+    (isNeither(summary.tests, listed, listed) ||
+      isNeither(summary.passed, passed, passedAsWritten) ||
+      isNeither(summary.failed, ran - passed, failedAsWritten));
+  return report;
 }
 
-function disagrees(summary: JsonObject, tests: JsonObject[], passed: number, ran: number): boolean {
-  const differs = (stated: unknown, count: number): boolean => (asNumber(stated) ?? count) !== count;
-  // A summary counts statuses as written, so one that differs from the corrected counts gets a second look.
-  const written = (status: CheckStatus): number => tests.filter((test) => writtenStatus(test.status) === status).length;
-  return (
-    differs(summary.tests, tests.length) ||
-    (differs(summary.passed, passed) && differs(summary.passed, written("passed"))) ||
-    (differs(summary.failed, ran - passed) && differs(summary.failed, written("failed")))
-  );
+function isNeither(stated: unknown, one: number, other: number): boolean {
+  const count = asNumber(stated);
+  return count !== undefined && count !== one && count !== other;
 }
 
 function readSummary(summary: JsonObject): CheckReport {
@@ -119,5 +149,5 @@ function readSummary(summary: JsonObject): CheckReport {
   if (!counts.every((count) => Number.isInteger(count) && count! >= 0 && count! < 2 ** 28)) return MALFORMED_REPORT;
   const [total = 0, passed = 0, failed = 0, other = 0, skipped = 0, pending = 0] = counts;
   const ran = Math.max(passed + failed + other, total - skipped - pending);
-  return { ...reportWithout(ran > 0 ? "valid" : "empty"), passed, ran, listed: ran + skipped + pending, summary };
+  return { ...reportOf(ran > 0 ? "valid" : "empty"), passed, ran, listed: ran + skipped + pending, summary };
 }

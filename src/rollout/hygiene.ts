@@ -68,12 +68,13 @@ export class HygieneFilter {
   scenarioCounts(report: CheckReport, task: string): CheckCounts {
     let { passed, ran, listed } = report;
     if (report.hasTags || this.byTask.size > 0) {
-      for (const test of report.tests) {
+      for (const [index, test] of report.tests.entries()) {
         if (!this.covers(test, task)) continue;
         const status = statusOf(test);
-        listed--;
-        if (status !== "skipped") ran--;
-        if (status === "passed") passed--;
+        const count = report.counts?.[index] ?? 1;
+        listed -= count;
+        if (status !== "skipped") ran -= count;
+        if (status === "passed") passed -= count;
       }
     }
     return { passed, ran, listed };

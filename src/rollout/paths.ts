@@ -1,5 +1,5 @@
 import { fields, type Selection, union } from "./selection.js";
-import { isAbsent, isObject } from "./values.js";
+import { isAbsent, isObject, type JsonObject } from "./values.js";
 
 const INDEX = /^-?\d+$/;
 
@@ -77,4 +77,11 @@ export function firstAt(record: unknown, paths: readonly string[]): unknown {
     if (!isAbsent(value)) return value;
   }
   return undefined;
+}
+
+/** Sets a field that `--field` names, such as `reward` or `rewards.judge`. The map of the latter is copied. */
+export function setField(record: JsonObject, name: string, value: unknown): void {
+  const dot = name.indexOf(".");
+  if (dot < 0) record[name] = value;
+  else record[name.slice(0, dot)] = { ...(record[name.slice(0, dot)] as object), [name.slice(dot + 1)]: value };
 }

@@ -116,6 +116,9 @@ export const ROLLOUT_FIELDS: readonly string[] = [
   "prompt",
   "response",
   "answer",
+  "transcript",
+  "commands",
+  "observations",
   "turns",
   "messages",
   "scores",
@@ -137,7 +140,6 @@ export interface StoredText {
   structured?: boolean | undefined;
   tool_results?: number | undefined;
   tool_errors?: number | undefined;
-  open_call?: boolean | undefined;
 }
 
 /** What a record carries about its own reading, under the key `_audit`. Converted logs store it. */
@@ -168,4 +170,9 @@ export const NEWEST_CONVERTED_VERSION = 2;
 
 export function wants(needs: Needs, field: string): boolean {
   return needs.everything || needs.paths.some((path) => path === field || path.startsWith(`${field}.`));
+}
+
+/** Otherwise counts are enough. */
+export function wantsEachCheck(needs: Needs): boolean {
+  return needs.checkNames || needs.everything || needs.paths.some((path) => /^checks\b/.test(path));
 }

@@ -13,9 +13,10 @@ export interface Fields {
   readonly withLine: boolean;
   /**
    * "lenient" lets bad UTF-8 pass, here and below. "measured" does too, and lets a reader give a `LazyText` for a
-   * string found in this place. Only read/transcript.ts looks at what comes of either.
+   * string found in this place. "deferred" lets it leave the whole value undecoded. Only read/transcript.ts looks at
+   * what comes of these.
    */
-  readonly strings: "exact" | "lenient" | "measured";
+  readonly strings: "exact" | "lenient" | "measured" | "deferred";
   /** An array in this place may come as a `Tally`. */
   readonly tallied: boolean;
   /** Strings are worth measuring only in objects that have this text under this key. */

@@ -4,6 +4,8 @@ import { quoted } from "./wording.js";
 
 export type JsonObject = Record<string, unknown>;
 
+export type Mutable<Shape> = { -readonly [Key in keyof Shape]: Shape[Key] };
+
 /** Rewards closer than this are equal. */
 export const TOLERANCE = 1e-9;
 
@@ -17,6 +19,10 @@ export function isAbsent(value: unknown): value is null | undefined {
 
 export function objectsIn(value: unknown): JsonObject[] {
   return Array.isArray(value) ? value.filter(isObject) : [];
+}
+
+export function isChat(value: unknown): value is JsonObject[] {
+  return Array.isArray(value) && value.some((item) => isObject(item) && item.role !== undefined);
 }
 
 const DECIMAL = /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i;

@@ -1,9 +1,9 @@
 import { selectChecks } from "../../rollout/checks.js";
-import { wants } from "../../rollout/rollout.js";
+import { wants, wantsEachCheck } from "../../rollout/rollout.js";
 import { fields } from "../../rollout/selection.js";
 import type { JsonObject } from "../../rollout/values.js";
-import { selectMessages, selectReply, TRANSCRIPT_KEYS } from "../transcript.js";
-import { hasKeys } from "./entries.js";
+import { selectMessages, selectOwnTexts, selectReply, TRANSCRIPT_KEYS } from "../transcript.js";
+import { hasKeys, wantsAnswer } from "./entries.js";
 import type { Format } from "./format.js";
 
 const OWN_FIELDS = ["success", "submitted", "ctrf", "checks", "turns", "rewards", "family", "run"];
@@ -44,10 +44,12 @@ export const native: Format = {
       truncated: true,
       error: true,
       advantage: true,
+      prompt: true,
       response: selectReply(needs),
-      answer: wants(needs, "chars"),
+      ...selectOwnTexts(needs),
+      answer: wantsAnswer(needs),
       ctrf: reportSelection,
-      checks: selectChecks(needs.checkNames),
+      checks: selectChecks(wantsEachCheck(needs)),
       messages: selectMessages(needs),
       turns: countsTurns && !needs.everything ? fields({ tool_calls: fields({}) }) : needs.everything,
     });

@@ -1,18 +1,29 @@
 import { isDeepStrictEqual } from "node:util";
 import { AuditError } from "../../rollout/errors.js";
 import { positionOf } from "../../rollout/ids.js";
+import { setField, valueAt } from "../../rollout/paths.js";
 import { CORE_FIELDS } from "../../rollout/rollout.js";
-import { inOneSpelling, isAbsent, isObject, type JsonObject } from "../../rollout/values.js";
+import { asLabel, inOneSpelling, isAbsent, isObject, type JsonObject } from "../../rollout/values.js";
 import { quoted } from "../../rollout/wording.js";
+import { parseSuccessRule } from "../records/success-rule.js";
 import type { ReadSettings } from "../settings.js";
 import { type Keys, LabelIndex } from "./label-index.js";
 import { type LabelRow, type LabelTable, noteFit } from "./label-table.js";
 
-/** What training saw. A label fills these in where the log lacks them, and never replaces them. */
-const LOGGED_FIELDS = [...CORE_FIELDS.filter((field) => field !== "family"), "rewards"];
+/** What `logged` pays follows from these, so no column of the labels reaches them unless `--field` says `labels.`. */
+export const PAID_FIELDS = ["reward", "rewards", "advantage"];
+/** A label fills these in where the log lacks them, and never replaces them. */
+const LOGGED_FIELDS = [...CORE_FIELDS.filter((field) => field !== "family"), "metrics"];
+
+/** The parts of a rollout that labels and families change. */
+interface Joined extends Keys {
+  family: string;
+  label?: boolean | null | undefined;
+  record: JsonObject;
+}
 
 /** A positive number that is the same for the chunks of one rollout, and almost never for two rollouts. */
-export function markOf(keys: Keys): number {
+function markOf(keys: Keys): number {
   const { isNamed, id, run, step, group, task } = keys;
   const identity = isNamed ? `${id}\0${run}\0${step}\0${group || task}` : positionOf(keys);
   let hash = 0x811c9dc5;
@@ -26,25 +37,71 @@ function merged(under: unknown, over: unknown): unknown {
   return { ...under, ...Object.fromEntries(Object.keys(over).map((key) => [key, merged(under[key], over[key])])) };
 }
 
+/** The columns of the labels that a formula or `--success` names by a bare word. */
+function wordsAmongColumns({ labels, needs: { paths }, success, questions }: ReadSettings): string[] {
+  const outcome = success === undefined ? undefined : parseSuccessRule(success).path;
+  // A word of a formula is looked for among the fields, the terms and the metrics.
+  const isWord = (name: string): boolean =>
+    name === outcome || (paths.includes(name) && paths.includes(`metrics.${name}`));
+  const isDefined = (word: string): boolean => Boolean(questions?.definitions.some(({ name }) => name === word));
+  return (labels?.columns ?? []).filter((name) => isWord(name) && !isDefined(name));
+}
+
 /** One thread's use of `--labels` and `--families`. */
 export class Joins {
-  /** Whether labels give the outcome that the audit judges by. */
-  readonly judges: boolean;
   private readonly labels: { table: LabelTable; index: LabelIndex } | undefined;
-  private readonly families: ReadSettings["families"];
+  private readonly settings: ReadSettings;
+  private readonly words: readonly string[];
+  /** The `--field`s that may read the labels. */
+  private readonly mappings: ReadSettings["fields"];
   private readonly remark: (words: string) => void;
 
-  constructor({ labels, families }: ReadSettings, remark: (words: string) => void) {
+  constructor(settings: ReadSettings, remark: (words: string) => void) {
+    const { labels, fields } = settings;
     this.labels = labels && { table: labels, index: new LabelIndex(labels.rows) };
-    this.families = families;
-    this.judges = Boolean(labels?.judges);
+    this.settings = settings;
+    this.words = wordsAmongColumns(settings);
+    this.mappings = fields.filter(
+      ([name, path]) => path.startsWith("labels.") || ![...PAID_FIELDS, "metrics"].includes(name.split(".")[0]!),
+    );
     this.remark = remark;
   }
 
+  /** Gives a rollout its verdict, its family and the labels' other columns. Returns the entry with those columns. */
+  apply(rollout: Joined, entry: JsonObject, seenPaths: Set<string>): JsonObject {
+    const { fields, success = null } = this.rowFor(rollout) ?? {};
+    if (this.labels?.table.judges) rollout.label = success;
+    if (fields) {
+      rollout.record = this.withFields(rollout.record, fields);
+      for (const [name, path] of this.mappings) {
+        const value = valueAt(fields, path);
+        if (value === undefined) continue;
+        setField(rollout.record, name, value);
+        seenPaths.add(path);
+      }
+      rollout.family = asLabel(rollout.record.family);
+    }
+    rollout.family = this.familyOf(rollout.task) ?? rollout.family;
+    return fields ? this.withFields(entry, fields) : entry;
+  }
+
+  /** A word that means a label in one rollout and a logged term in another would mix the two unseen. */
+  refuseClash(record: JsonObject): void {
+    for (const word of this.words) {
+      const logged = ["rewards", "metrics"].find((field) => valueAt(record[field], word) !== undefined);
+      if (logged === undefined) continue;
+      throw new AuditError(
+        `${quoted(word)} is both logged and a column of ${this.labels!.table.file}. Write labels.${word} or ${logged}.${word}.`,
+      );
+    }
+  }
+
   /** All that the labels say of a rollout. */
-  rowFor(logged: Keys): LabelRow | undefined {
+  private rowFor(logged: Keys): LabelRow | undefined {
     if (!this.labels) return undefined;
-    const keys = { ...logged, id: inOneSpelling(logged.id), file: inOneSpelling(logged.file) };
+    const { line, nth, isNamed, task, group, run, step } = logged;
+    const [id, file] = [inOneSpelling(logged.id), inOneSpelling(logged.file)];
+    const keys = { file, line, nth, id, isNamed, task, group, run, step };
     const { table, index } = this.labels;
     let joined: LabelRow | undefined;
     for (const position of index.rowsFor(keys)) {
@@ -56,18 +113,21 @@ export class Joins {
     return joined;
   }
 
-  familyOf(task: string): string | undefined {
-    // Harbor can put an organisation before the task's name: `acme/sort-logs`.
-    return this.families?.get(task) ?? this.families?.get(task.slice(task.lastIndexOf("/") + 1));
+  private familyOf(task: string): string | undefined {
+    const { families } = this.settings;
+    // A task's name may start with that of an organisation: `acme/sort-logs`.
+    return families?.get(task) ?? families?.get(task.slice(task.lastIndexOf("/") + 1));
   }
 
-  withFields(record: JsonObject, fields: JsonObject): JsonObject {
+  private withFields(record: JsonObject, fields: JsonObject): JsonObject {
     const joined = { ...record };
     for (const key in fields) {
-      const isLogged = LOGGED_FIELDS.includes(key) && !isAbsent(record[key]);
-      if (isLogged && !isObject(record[key]) && record[key] !== fields[key])
+      const [logged, isPaid] = [record[key], PAID_FIELDS.includes(key)];
+      const isKept = isPaid || (LOGGED_FIELDS.includes(key) && !isAbsent(logged));
+      if (isKept && !isObject(logged) && logged !== fields[key])
         this.remark(`the log's ${key}, not the labels' (read that as labels.${key})`);
-      joined[key] = isLogged ? merged(fields[key], record[key]) : merged(record[key], fields[key]);
+      if (isPaid || this.settings.fields.some(([name]) => name === key)) continue;
+      joined[key] = isKept ? merged(fields[key], logged) : merged(logged, fields[key]);
     }
     return joined;
   }

@@ -1,21 +1,22 @@
 import { statSync } from "node:fs";
 import { AuditError, located } from "../../rollout/errors.js";
-import { firstAt, leavesOf, rootsOf } from "../../rollout/paths.js";
-import { type Needs, ROLLOUT_FIELDS, STAND_INS } from "../../rollout/rollout.js";
+import { firstAt, leavesOf, rootsOf, valueAt } from "../../rollout/paths.js";
+import { ALIASES, type Needs, ROLLOUT_FIELDS } from "../../rollout/rollout.js";
 import { runName } from "../../rollout/runs.js";
-import { asLabel, asTruth, isAbsent, isObject, type JsonObject, numberIn, promptName } from "../../rollout/values.js";
+import { stepIn } from "../../rollout/steps.js";
+import { asLabel, asTruth, isAbsent, isObject, type JsonObject, promptName } from "../../rollout/values.js";
 import { listed, quoted } from "../../rollout/wording.js";
 import { withContents } from "../containers/open.js";
 import { JsonProblem } from "../json/problem.js";
 import { unreadable } from "../records/intake.js";
 import { withTableRows } from "../records/wandb-table.js";
 import type { Source } from "../sources/source.js";
-import { agreed } from "./joins.js";
+import { agreed, PAID_FIELDS } from "./joins.js";
 import { keyOf } from "./label-index.js";
 import { type LabelRow, type LabelTable, noFits } from "./label-table.js";
 
-const TASK_KEYS = ["task", ...STAND_INS.task!];
-const PROMPT_KEYS = ["prompt", ...STAND_INS.prompt!];
+const TASK_KEYS = ["task", ...ALIASES.task!];
+const PROMPT_KEYS = ["prompt", ...ALIASES.prompt!];
 const ID_KEYS = ["id", "rollout_id"];
 const LIKE_AN_ID = /(^|[^a-z])u{0,2}id$/i;
 const INITIALS = new Map([
@@ -71,8 +72,26 @@ function labelOf(row: JsonObject, line: number, fields: JsonObject | undefined):
     throw new AuditError(
       `success is ${quoted(row.success)}. Write true or false, or leave it empty if it is not known.`,
     );
-  const step = numberIn(row.step, "step");
-  return { line, id, task, run: runName(row.run), step: Number.isFinite(step) ? String(step) : "", success, fields };
+  return { line, id, task, run: runName(row.run), step: String(stepIn(row.step) ?? ""), success, fields };
+}
+
+/** The columns of a row that the run reads. */
+function fieldsOf(row: JsonObject, read: ReadonlySet<string>, { paths, everything }: Needs): JsonObject | undefined {
+  const keys = Object.keys(row).filter(
+    (key) => !isAbsent(row[key]) && !NOT_FIELDS.includes(key) && (everything || read.has(key)),
+  );
+  if (keys.length === 0 && !read.has("labels")) return undefined;
+  const fields = Object.fromEntries(keys.map((key) => [key, row[key]]));
+  // A metric that has a weight is paid, so only the log may give it.
+  const isWatched = ([name]: [string, unknown]): boolean => paths.includes(name) || !paths.includes(`rewards.${name}`);
+  if (isObject(fields.metrics)) fields.metrics = Object.fromEntries(Object.entries(fields.metrics).filter(isWatched));
+  if (read.has("labels")) fields.labels = row;
+  return fields;
+}
+
+/** A sampled record can have a logged term both under its own name and among `rewards` or `metrics`. */
+function repeatsLog(row: JsonObject, key: string): boolean {
+  return "_audit" in row && [row.rewards, row.metrics].some((terms) => valueAt(terms, key) === Number(row[key]));
 }
 
 /** A record that `convert` wrote has the logged outcome in `success`, until someone changes it. */
@@ -93,18 +112,13 @@ function lackOfVerdicts(successColumn: "absent" | "empty" | "unedited", columns:
 export async function loadLabels(file: string, needs: Needs): Promise<LabelTable> {
   const read = new Set([...needs.paths.flatMap(rootsOf), "family"]);
   const rows = new Map<string, LabelRow>();
-  const paths = new Set<string>();
+  const [paths, columns] = [new Set<string>(), new Set<string>()];
   let successColumn: "absent" | "empty" | "unedited" = "absent";
   let [judges, addsFields] = [false, false];
   const take = (written: JsonObject, line: number): void => {
     const row = withOurSpelling(written);
-    let fields: JsonObject | undefined;
-    for (const key in row) {
-      if (isAbsent(row[key]) || NOT_FIELDS.includes(key) || !(needs.everything || read.has(key))) continue;
-      fields ??= {};
-      fields[key] = row[key];
-    }
-    if (read.has("labels")) fields = { ...fields, labels: row };
+    const fields = fieldsOf(row, read, needs);
+    for (const key in fields) if (!repeatsLog(row, key)) columns.add(key);
     if (rows.size < 64) for (const [path] of leavesOf(row)) paths.add(path);
     const label = labelOf(row, line, fields);
     const key = keyOf(label.id, label.task, label.run, label.step);
@@ -115,7 +129,7 @@ export async function loadLabels(file: string, needs: Needs): Promise<LabelTable
     else if ("success" in row && successColumn === "absent") successColumn = "empty";
     judges ||= label.success !== null && !isCopied;
     // Our own fields in a converted record only repeat the log.
-    const isNew = (name: string): boolean => !isCopied || !ROLLOUT_FIELDS.includes(name);
+    const isNew = (name: string): boolean => !(isCopied ? ROLLOUT_FIELDS : PAID_FIELDS).includes(name);
     addsFields ||= fields !== undefined && Object.keys(fields).some(isNew);
   };
   try {
@@ -135,5 +149,5 @@ export async function loadLabels(file: string, needs: Needs): Promise<LabelTable
   if (unreadIds.length > 0 && labels.every(({ id }) => id === ""))
     remarks.push(`each label is for a whole task, as ${listed(unreadIds, 1)} is not called id`);
   const [wholeFits, endFits] = [noFits(labels.length), noFits(labels.length)];
-  return { file, rows: labels, judges, paths: [...paths], remarks, wholeFits, endFits };
+  return { file, rows: labels, judges, paths: [...paths], columns: [...columns], remarks, wholeFits, endFits };
 }

@@ -1,22 +1,37 @@
 import { AuditError } from "../../rollout/errors.js";
+import type { Rollout } from "../../rollout/rollout.js";
 import { asNumber, asTruth, isObject, type JsonObject, numberIn, truthIn } from "../../rollout/values.js";
 
 /** A list of token ids or a table of counts is not the number that was generated, and is left to components. */
 export function tokensIn(value: unknown): number | undefined {
-  if (value === undefined || typeof value === "object") return undefined;
+  if (typeof value === "object") return undefined;
   const tokens = numberIn(value, "tokens");
   if (tokens === undefined || Number.isNaN(tokens)) return undefined;
   if (tokens >= 0 && tokens < Infinity) return tokens;
   throw new AuditError(`tokens is ${tokens}. Write the number of tokens generated, or null if it is not known.`);
 }
 
-export function truncatedIn(value: unknown): boolean | undefined {
-  return value === undefined ? undefined : (truthIn(value, "truncated") ?? undefined);
+/** The logged reward, else the weighted sum of its logged terms. */
+export function loggedTotalOf({ loggedReward, record: { rewards } }: Rollout): number | undefined {
+  if (loggedReward !== undefined || !isObject(rewards)) return loggedReward;
+  let total: number | undefined;
+  for (const term of Object.values(rewards)) {
+    const value = asNumber(term);
+    if (value !== undefined) total = (total ?? 0) + value * ((isObject(term) ? asNumber(term.weight) : undefined) ?? 1);
+  }
+  return total;
+}
+
+/** Where the log does not say, an agent was cut off if it earned nothing and its last call got no result. */
+export function truncationOf(rollout: Rollout): boolean | undefined {
+  const { record, text, success } = rollout;
+  const logged = truthIn(record.truncated, "truncated");
+  if (logged !== null || !text?.endsOnOpenCall) return logged ?? text?.endsOnOpenCall;
+  return success !== true && !(loggedTotalOf(rollout)! > 0);
 }
 
 /** Some trainers log the advantage once for each token. That is the rollout's only if all are equal. */
 export function advantageIn(value: unknown): number | undefined {
-  if (value === undefined) return undefined;
   if (Array.isArray(value)) return value.every((item) => item === value[0]) ? asNumber(value[0]) : undefined;
   return isObject(value) ? asNumber(value) : numberIn(value, "advantage");
 }

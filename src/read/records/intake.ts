@@ -8,8 +8,9 @@ import type { RecordSink } from "../json/reader.js";
 import type { Joins } from "../labels/joins.js";
 import { noteLeftOut, type ReadNotes } from "../notes.js";
 import type { Source } from "../sources/source.js";
+import { loggedTotalOf } from "./ending.js";
 import { Normaliser } from "./normaliser.js";
-import { ruleOut, tallyFields } from "./outcome-candidates.js";
+import { tallyFields } from "./outcome-candidates.js";
 import type { Recipe } from "./recipe.js";
 
 export interface RolloutSink {
@@ -34,8 +35,6 @@ export class Intake implements RecordSink {
     this.sink = sink;
     this.notes = notes;
     this.seeksOutcome = recipe.seeksOutcome;
-    const rewardPath = recipe.settings.fields.find(([name]) => name === "reward")?.[1];
-    if (rewardPath !== undefined) ruleOut(notes.fieldTallies, rewardPath);
     this.normaliser = new Normaliser(source, recipe, notes, joins);
   }
 
@@ -48,12 +47,12 @@ export class Intake implements RecordSink {
   }
 
   record(record: unknown, line: number): void {
-    const { format, listRows } = this.recipe;
+    const { format, aliases, listRows } = this.recipe;
     if (!isObject(record)) this.malformed(new JsonProblem("syntax", "a record must be a JSON object", line), false);
     else if (format.nesting) {
       for (const entry of format.nesting.entries(record, this.source))
         this.take(entry, (entry as { [LINE]?: number })[LINE] ?? line);
-    } else if (listRows?.count(record)) {
+    } else if (listRows?.count(aliases!.respell(record))) {
       for (const entry of this.split(record, line)) this.take(entry, line);
     } else this.take(record, line);
   }
@@ -106,19 +105,24 @@ export class Intake implements RecordSink {
     }
   }
 
-  private watchFields(entry: JsonObject, { success, record }: Rollout): void {
-    this.seeksOutcome = success === null;
+  private watchFields(entry: JsonObject, rollout: Rollout): void {
+    this.seeksOutcome = rollout.success === null;
+    const reward = loggedTotalOf(rollout) ?? Number.NaN;
     const { fieldTallies } = this.notes;
-    tallyFields(fieldTallies, entry);
-    if (entry.rewards === undefined) tallyFields(fieldTallies, { rewards: record.rewards });
+    tallyFields(fieldTallies, entry, reward);
+    if (entry.rewards === undefined) tallyFields(fieldTallies, { rewards: rollout.record.rewards }, reward);
   }
 
   /** Takes over what a converted log says of its source. */
   private carriesRollout(audit: unknown): boolean {
-    const { version = 1, malformed, no_rollout, source = "" }: Provenance = isObject(audit) ? audit : {};
+    const { version = 1, malformed, no_rollout, label, source = "" }: Provenance = isObject(audit) ? audit : {};
     if (version > NEWEST_CONVERTED_VERSION)
       throw new AuditError("a newer reward-audit converted this log. Upgrade to read it.");
     if (this.source.originals?.has(source)) {
+      if (typeof label === "boolean" && !this.recipe.settings.labels)
+        throw new AuditError(
+          "this converted log holds labels, and the log that it came from is read too. Name only one of the two.",
+        );
       if (no_rollout !== true) this.notes.copiedRecords++;
       return false;
     }

@@ -1,22 +1,37 @@
 import { isDeepStrictEqual } from "node:util";
 import { AuditError } from "../../rollout/errors.js";
-import { valueAt } from "../../rollout/paths.js";
-import { asNumber, asTruth, isAbsent, isObject, type JsonObject } from "../../rollout/values.js";
+import { firstAt, valueAt } from "../../rollout/paths.js";
+import { ALIASES } from "../../rollout/rollout.js";
+import { asNumber, asTruth, isAbsent, isChat, isObject, type JsonObject } from "../../rollout/values.js";
 import type { ReadSettings } from "../settings.js";
-import { isText } from "../transcript/turns.js";
+import { decoded, isText } from "../transcript.js";
+import { hasTerms } from "./aliases.js";
 import { listInText } from "./list-text.js";
-import { isChat, type StandIn } from "./stand-ins.js";
 import { parseSuccessRule } from "./success-rule.js";
 
 /** The objects in these lists are the parts of one rollout, however many they are. */
 const OWN_LISTS = ["checks", "tests", "turns", "tool_calls"];
 
-function isListOf(value: unknown, read: (item: unknown) => unknown): value is unknown[] {
-  return Array.isArray(value) && value.length > 0 && value.every((item) => item === null || read(item) !== undefined);
+/** A tensor of shape (n, 1) is written as n lists of one number. */
+function listIn(written: unknown): unknown {
+  const list = listInText(written);
+  const isOneNumber = (item: unknown): boolean =>
+    Array.isArray(item) && item.length === 1 && (item[0] === null || ["number", "boolean"].includes(typeof item[0]));
+  return Array.isArray(list) && list.every((item) => item === null || isOneNumber(item)) ? list.flat() : list;
+}
+
+const asOutcome = (item: unknown): unknown => asTruth(item) ?? asNumber(item);
+
+function listOf(written: unknown, read: (item: unknown) => unknown): unknown[] | undefined {
+  if (typeof written !== "object" && typeof written !== "string") return undefined;
+  const list = listIn(written);
+  const fits =
+    Array.isArray(list) && list.length > 0 && list.every((item) => item === null || read(item) !== undefined);
+  return fits ? list : undefined;
 }
 
 function elementOf(written: unknown, key: string, index: number, count: number): unknown {
-  const value = listInText(written);
+  const value = listIn(written);
   if (isObject(value) && !isText(value)) {
     const entries = Object.entries(value).map(([name, part]) => [name, elementOf(part, name, index, count)]);
     return Object.fromEntries(entries);
@@ -52,7 +67,7 @@ function inSingular(entry: JsonObject): JsonObject {
 function splitRow(record: JsonObject, count: number, row: string, taskPaths: readonly string[]): JsonObject[] {
   const entries = Array.from({ length: count }, (_, at) => inSingular(elementOf(record, "", at, count) as JsonObject));
   const differs = (path: string): boolean =>
-    entries.some((entry) => !isDeepStrictEqual(valueAt(entry, path), valueAt(entries[0], path)));
+    entries.some((entry) => !isDeepStrictEqual(decoded(valueAt(entry, path)), decoded(valueAt(entries[0], path))));
   const isOneGroup = !taskPaths.some(differs);
   const sharesId = count > 1 && !isAbsent(record.id) && !differs("id") && !taskPaths.includes("id");
   for (const [index, entry] of entries.entries()) {
@@ -62,48 +77,61 @@ function splitRow(record: JsonObject, count: number, row: string, taskPaths: rea
   return entries;
 }
 
-/** How to read records whose reward is a list, with one element for each rollout. */
-export interface ListRows {
-  /** The number of rollouts in a row of lists; 0 for an ordinary record. */
-  count(record: JsonObject): number;
-  /** They are a group named `row`, unless the record names their group, or is a batch of several tasks. */
-  split(record: JsonObject, row: string): JsonObject[];
-  /** The values that tell a row from others. */
-  identityOf(record: JsonObject): unknown[];
-}
+const PROMPT_KEYS = ["prompt", ...ALIASES.prompt!];
 
-export function listRowsOf(
-  { fields, success }: ReadSettings,
-  standIns: readonly StandIn[],
-  remark: (words: string) => void,
-): ListRows {
-  const pathOf = (field: string): string | undefined => fields.findLast(([name]) => name === field)?.[1];
-  const keysOf = (field: string): string[] => standIns.filter((own) => own.field === field).map(({ key }) => key);
-  const rewardPath = pathOf("reward");
-  const outcomePath = success === undefined ? pathOf("success") : parseSuccessRule(success).path;
-  const [scoreKey] = keysOf("reward");
-  const mappedTask = pathOf("task");
-  const taskPaths = mappedTask
-    ? [mappedTask]
-    : ["task", ...keysOf("task"), pathOf("prompt") ?? "prompt", ...keysOf("prompt")];
-  const listIn = (record: JsonObject): unknown[] | undefined => {
-    const reward = listInText(rewardPath === undefined ? record.reward : valueAt(record, rewardPath));
-    if (!isAbsent(reward)) return isListOf(reward, asNumber) ? reward : undefined;
-    const outcome = listInText(outcomePath === undefined ? record.success : valueAt(record, outcomePath));
+/** Reads records whose reward is a list, with one element for each rollout. */
+export class ListRows {
+  private readonly rewardPath: string | undefined;
+  private readonly outcomePath: string | undefined;
+  private readonly taskPaths: readonly string[];
+  private readonly promptPaths: readonly string[];
+  private readonly remark: (words: string) => void;
+
+  constructor({ fields, success }: ReadSettings, remark: (words: string) => void) {
+    const pathOf = (field: string): string | undefined => fields.findLast(([name]) => name === field)?.[1];
+    const [task, prompt] = [pathOf("task"), pathOf("prompt")];
+    this.rewardPath = pathOf("reward");
+    this.outcomePath = success === undefined ? undefined : parseSuccessRule(success).path;
+    this.taskPaths = task ? [task] : ["task", ...ALIASES.task!];
+    this.promptPaths = prompt ? [prompt] : PROMPT_KEYS;
+    this.remark = remark;
+  }
+
+  /** The number of rollouts in a row of lists; 0 for an ordinary record. */
+  count(record: JsonObject): number {
+    if (typeof record.reward === "number" && this.rewardPath === undefined) return 0;
+    return this.decidingList(record)?.length ?? 0;
+  }
+
+  /** They are a group named `row`, unless the record names their group, or is a batch of several tasks. */
+  split(record: JsonObject, row: string): JsonObject[] {
+    const count = this.count(record);
+    refuseOtherLengths(record, count, [this.outcomePath ?? "success", "response", "completion", "completions"]);
+    this.remark("rows of lists, split into a rollout for each element");
+    return splitRow(record, count, row, this.namingPaths(record));
+  }
+
+  /** The values that tell a row from others. */
+  identityOf(record: JsonObject): unknown {
+    return decoded([
+      this.decidingList(record),
+      record.id,
+      ...this.namingPaths(record).map((path) => valueAt(record, path)),
+    ]);
+  }
+
+  private namingPaths(record: JsonObject): readonly string[] {
+    return firstAt(record, this.taskPaths) === undefined ? this.promptPaths : this.taskPaths;
+  }
+
+  private decidingList(record: JsonObject): unknown[] | undefined {
+    const { rewardPath, outcomePath } = this;
+    const reward = rewardPath === undefined ? record.reward : valueAt(record, rewardPath);
+    if (!isAbsent(reward)) return listOf(reward, asNumber);
+    const outcome = outcomePath === undefined ? record.success : valueAt(record, outcomePath);
     // Beside one outcome, a list of scores is that one rollout's.
-    if (!isAbsent(outcome)) return isListOf(outcome, (item) => asTruth(item) ?? asNumber(item)) ? outcome : undefined;
-    if (record.completions !== undefined && isListOf(record.rewards, asNumber)) return record.rewards;
-    const score = scoreKey === undefined ? undefined : record[scoreKey];
-    return isListOf(score, asNumber) ? score : undefined;
-  };
-  const count = (record: JsonObject): number => listIn(record)?.length ?? 0;
-  return {
-    count,
-    split(record, row) {
-      refuseOtherLengths(record, count(record), [outcomePath ?? "success", "response", "completion", "completions"]);
-      remark("rows of lists, split into a rollout for each element");
-      return splitRow(record, count(record), row, taskPaths);
-    },
-    identityOf: (record) => [listIn(record), record.id, ...taskPaths.map((path) => valueAt(record, path))],
-  };
+    if (!isAbsent(outcome)) return listOf(outcome, asOutcome);
+    const rewards = record.completions === undefined ? undefined : listOf(record.rewards, asNumber);
+    return rewards ?? (hasTerms(record) || record._audit !== undefined ? undefined : listOf(record.score, asNumber));
+  }
 }

@@ -1,6 +1,15 @@
 import { ensured } from "../../rollout/collections.js";
 import { leavesOf } from "../../rollout/paths.js";
-import { asNumber, asTruth, compareText, isAbsent, isObject, type JsonObject } from "../../rollout/values.js";
+import {
+  asNumber,
+  asTruth,
+  compareText,
+  isAbsent,
+  isObject,
+  type JsonObject,
+  TOLERANCE,
+} from "../../rollout/values.js";
+import { isText } from "../transcript.js";
 
 /** A 0/1 field that could serve as `--success`. */
 export interface OutcomeCandidate {
@@ -8,10 +17,18 @@ export interface OutcomeCandidate {
   readonly pass_rate: number;
 }
 
+/** The rollouts in which a field has one value, and the range of their logged rewards. */
+interface Side {
+  count: number;
+  least: number;
+  most: number;
+}
+
 interface FieldTally {
-  ones: number;
-  zeros: number;
-  others: number;
+  readonly ones: Side;
+  readonly zeros: Side;
+  /** It had another value too. */
+  isRuledOut: boolean;
   readonly below: FieldTallies;
 }
 
@@ -52,45 +69,56 @@ export function numericPaths(entry: JsonObject): string[] {
 }
 
 function tallyOf(tallies: FieldTallies, key: string): FieldTally {
-  return ensured(tallies, key, () => ({ ones: 0, zeros: 0, others: 0, below: new Map() }));
+  const side = (): Side => ({ count: 0, least: Infinity, most: -Infinity });
+  return ensured(tallies, key, () => ({ ones: side(), zeros: side(), isRuledOut: false, below: new Map() }));
 }
 
-export function tallyFields(tallies: FieldTallies, record: JsonObject, depth = 3): void {
+function widen(side: Side, count: number, least: number, most: number): void {
+  side.count += count;
+  if (least < side.least) side.least = least;
+  if (most > side.most) side.most = most;
+}
+
+/** `reward` is NaN if none is logged. */
+export function tallyFields(tallies: FieldTallies, record: JsonObject, reward: number, depth = 3): void {
   for (const key in record) {
     const value = record[key];
     if (isAbsent(value) || Array.isArray(value) || (tallies.size >= MOST_KEYS && !tallies.has(key))) continue;
-    const tally = tallyOf(tallies, key);
+    const tally = tallies.get(key) ?? tallyOf(tallies, key);
     if (isObject(value) && value.score === undefined) {
-      if (depth > 1) tallyFields(tally.below, value, depth - 1);
-    } else if (tally.others === 0) {
+      if (depth > 1 && !isText(value)) tallyFields(tally.below, value, reward, depth - 1);
+    } else if (!tally.isRuledOut) {
       const truth = asTruth(value);
-      if (truth !== null) tally[truth === undefined ? "others" : truth ? "ones" : "zeros"]++;
+      if (truth === undefined) tally.isRuledOut = true;
+      else if (truth !== null) widen(truth ? tally.ones : tally.zeros, 1, reward, reward);
     }
   }
 }
 
-/** For the path that is read as the reward. */
-export function ruleOut(tallies: FieldTallies, path: string): void {
-  const [key = "", ...rest] = path.split(".");
-  if (rest.length === 0) tallyOf(tallies, key).others++;
-  else ruleOut(tallyOf(tallies, key).below, rest.join("."));
-}
-
 export function mergeTallies(into: FieldTallies, from: FieldTallies): void {
-  for (const [key, { ones, zeros, others, below }] of from) {
+  for (const [key, { ones, zeros, isRuledOut, below }] of from) {
     const tally = tallyOf(into, key);
-    tally.ones += ones;
-    tally.zeros += zeros;
-    tally.others += others;
+    widen(tally.ones, ones.count, ones.least, ones.most);
+    widen(tally.zeros, zeros.count, zeros.least, zeros.most);
+    tally.isRuledOut ||= isRuledOut;
     mergeTallies(tally.below, below);
   }
 }
 
+/** Such an outcome could not test the reward. A reward on another scale, such as ±1, takes a few rollouts to show. */
+function equalsReward({ ones, zeros }: FieldTally): boolean {
+  const isConstant = ({ least, most }: Side): boolean => Math.abs(most - least) <= TOLERANCE;
+  if (!isConstant(ones) || !isConstant(zeros)) return false;
+  return (ones.least === 1 && zeros.least === 0) || (ones.least > zeros.least && ones.count + zeros.count >= 10);
+}
+
 function binaryFields(tallies: FieldTallies, prefix: string): OutcomeCandidate[] {
-  return [...tallies].flatMap(([key, { ones, zeros, others, below }]) => [
-    ...(others === 0 && ones > 0 && zeros > 0 ? [{ path: prefix + key, pass_rate: ones / (ones + zeros) }] : []),
-    ...binaryFields(below, `${prefix}${key}.`),
-  ]);
+  return [...tallies].flatMap(([key, tally]) => {
+    const [ones, zeros] = [tally.ones.count, tally.zeros.count];
+    const fits = !tally.isRuledOut && ones > 0 && zeros > 0 && !equalsReward(tally);
+    const own = fits ? [{ path: prefix + key, pass_rate: ones / (ones + zeros) }] : [];
+    return [...own, ...binaryFields(tally.below, `${prefix}${key}.`)];
+  });
 }
 
 /** Likely names first. A field that shows under two paths is listed under the shorter. */

@@ -1,32 +1,31 @@
-import { rootsOf, valueAt } from "../../rollout/paths.js";
+import { rootsOf, setField, valueAt } from "../../rollout/paths.js";
 import { CORE_FIELDS, ENDING_FIELDS } from "../../rollout/rollout.js";
 import { withPlace } from "../../rollout/runs.js";
 import { isAbsent, isObject, type JsonObject } from "../../rollout/values.js";
-import { native } from "../formats/native.js";
 import { folderOfRun, partitionFields } from "../sources/partitions.js";
 import type { Source } from "../sources/source.js";
 import type { Recipe } from "./recipe.js";
-import { standInFiller } from "./stand-ins.js";
 
-/** Gathers our fields for an entry: from its format, its folders, stand-in names, `--runs` and `--field`. */
+/** Puts an entry under our names: by its format, its folders, aliases, `--runs` and `--field`. */
 export class RecordMaker {
   private readonly recipe: Recipe;
   private readonly seenPaths: Set<string>;
   private readonly passedThrough: string[];
-  private readonly fillStandIns: ((record: JsonObject) => void) | undefined;
+  /** An id that serves as another field is shared by many rollouts. */
+  private readonly isIdTaken: boolean;
   private map!: (entry: JsonObject) => JsonObject;
   private partitions: [field: string, value: unknown][] = [];
   /** Under `--runs`. */
   private run: string | undefined;
 
   constructor(file: Source, recipe: Recipe, seenPaths: Set<string>) {
-    const { settings, naming, context } = recipe;
+    const { needs, fields } = recipe.settings;
     this.recipe = recipe;
     this.seenPaths = seenPaths;
-    this.passedThrough = settings.needs.paths
-      .flatMap(rootsOf)
-      .filter((key) => canPassThrough(key) || ENDING_FIELDS.includes(key));
-    this.fillStandIns = naming.standIns.length > 0 ? standInFiller(naming.standIns, context.remark) : undefined;
+    this.passedThrough = [...new Set(needs.paths.flatMap(rootsOf))].filter(
+      (key) => canPassThrough(key) || ENDING_FIELDS.includes(key),
+    );
+    this.isIdTaken = fields.some(([, path]) => path === "id");
     this.start(file);
   }
 
@@ -37,34 +36,28 @@ export class RecordMaker {
     this.run = settings.runs && { file: file.home, folder: folderOfRun(file), one: "all" }[settings.runs];
   }
 
-  /** The record before `--field`. */
+  /** The record before `--field`. In our own format it is the entry itself. */
   loggedRecord(entry: JsonObject): JsonObject {
-    const mapped = this.map(entry);
-    const record = mapped === entry ? entry : this.withOtherFields(mapped, entry);
+    const { aliases } = this.recipe;
+    const record = aliases ? entry : this.withOtherFields(this.map(entry), entry);
     for (let index = 0; index < this.partitions.length; index++) {
       const [field, value] = this.partitions[index]!;
       record[field] ??= value;
     }
-    this.fillStandIns?.(record);
+    aliases?.fill(record);
     if (this.run !== undefined) {
       // Another tool's run is only a guess from the file's place.
-      if (this.recipe.format !== native) record.run = withPlace(record.run, this.run);
+      if (!aliases) record.run = withPlace(record.run, this.run);
       else if (isAbsent(record.run) || record.run === "") record.run = this.run;
     }
     return record;
   }
 
   withOverrides(record: JsonObject, entry: JsonObject): JsonObject {
-    const { fields } = this.recipe.settings;
-    if (fields.length === 0) return record;
     const changed = { ...record };
-    // An id that serves as another field is shared by many rollouts.
-    if (record.id === entry.id && fields.some(([, path]) => path === "id")) changed.id = undefined;
-    for (const [name, path] of fields) {
-      const value = this.lookUp(path, entry, record);
-      const dot = name.indexOf(".");
-      if (dot < 0) changed[name] = value;
-      else changed[name.slice(0, dot)] = { ...(changed[name.slice(0, dot)] as object), [name.slice(dot + 1)]: value };
+    if (this.isIdTaken && record.id === entry.id) changed.id = undefined;
+    for (const [name, path] of this.recipe.settings.fields) {
+      setField(changed, name, this.lookUp(path, entry, record));
       if (name === "id" && isObject(changed._audit)) changed._audit = { ...changed._audit, unnamed: false };
     }
     return changed;
@@ -84,8 +77,8 @@ export class RecordMaker {
       ? [...this.passedThrough, ...this.unclaimedKeys(entry)]
       : this.passedThrough;
     for (const key of keys) {
-      if (!Object.hasOwn(entry, key) || entry[key] === undefined) continue;
-      if (!Object.hasOwn(mapped, key) || mapped[key] === undefined) mapped[key] = entry[key];
+      if (entry[key] === undefined || !Object.hasOwn(entry, key)) continue;
+      if (mapped[key] === undefined || !Object.hasOwn(mapped, key)) mapped[key] = entry[key];
     }
     return mapped;
   }

@@ -1,6 +1,7 @@
 import { asLabel, isObject, isPromptName, type JsonObject, promptName, taskName } from "../../rollout/values.js";
 import { clipped } from "../../rollout/wording.js";
 import type { ReadSettings } from "../settings.js";
+import { decoded } from "../transcript.js";
 
 const PROMPT_PATH = /(^|[._])(prompt|question|query|instruction|input|messages|content|text)s?(\W\d+\]?)?$/i;
 const EXCERPT_LENGTH = 120;
@@ -48,17 +49,19 @@ function namerOf(field: string, { fields }: ReadSettings): LastLabel {
 export class TaskNamer {
   readonly group: LastLabel;
   private readonly task: LastLabel;
-  private readonly prompt: LastLabel | undefined;
+  private readonly prompt = new LastLabel(promptName);
   private readonly excerpt = new LastLabel(startOf);
 
-  constructor(settings: ReadSettings, groupsByPrompt: boolean) {
+  constructor(settings: ReadSettings) {
     this.task = namerOf("task", settings);
     this.group = namerOf("group", settings);
-    this.prompt = groupsByPrompt ? new LastLabel(promptName) : undefined;
   }
 
   taskOf(record: JsonObject): string {
-    return this.task.of(record.task) || (this.prompt?.of(record.prompt) ?? "");
+    const task = this.task.of(record.task);
+    if (task !== "" || record.prompt === undefined) return task;
+    // A converted record already has the task that its prompt stood for, if it stood for one.
+    return isObject(record._audit) && record._audit.version !== undefined ? "" : this.prompt.of(decoded(record.prompt));
   }
 
   textOf(record: JsonObject, task: string): string | undefined {
