@@ -13,10 +13,11 @@ export interface Fields {
   readonly withLine: boolean;
   /**
    * "lenient" lets bad UTF-8 pass, here and below. "measured" does too, and lets a reader give a `LazyText` for a
-   * string found in this place. "deferred" lets it leave the whole value undecoded. Only read/transcript.ts looks at
-   * what comes of these.
+   * string found in this place. Only read/transcript.ts looks at what comes of either.
    */
-  readonly strings: "exact" | "lenient" | "measured" | "deferred";
+  readonly strings: "exact" | "lenient" | "measured";
+  /** A reader may leave the whole value undecoded, for `decoded` to give. */
+  readonly deferred?: boolean;
   /** An array in this place may come as a `Tally`. */
   readonly tallied: boolean;
   /** Strings are worth measuring only in objects that have this text under this key. */
@@ -77,6 +78,7 @@ function unionOfFields(a: Fields, b: Fields): Fields {
     others: unionOfTwo(a.others, b.others),
     withLine: a.withLine || b.withLine,
     strings: a.strings === b.strings ? a.strings : [a.strings, b.strings].includes("exact") ? "exact" : "lenient",
+    deferred: Boolean(a.deferred && b.deferred),
     tallied: a.tallied && b.tallied,
     onlyWhere: a.onlyWhere ?? b.onlyWhere,
   };

@@ -1,3 +1,4 @@
+import { type Sampled, TextSample } from "../behaviours/sample.js";
 import type { Registry } from "../reward/registry.js";
 import type { Spec } from "../reward/spec.js";
 import type { Rollout } from "../rollout/rollout.js";
@@ -13,16 +14,19 @@ export interface Collected {
   readonly rollouts: TableData;
   /** One for each spec. */
   readonly scores: readonly Scored[];
+  readonly sample?: Sampled | undefined;
 }
 
 /** Scores each rollout as it is read, and keeps a few numbers of it. */
 export class Collector {
   private readonly rollouts: RolloutWriter;
   private readonly scores: ScoreWriter[];
+  private readonly sample: TextSample | undefined;
 
   constructor(specs: readonly Spec[], registry: Registry, detail: Detail) {
     this.rollouts = new RolloutWriter(detail, specs[0]!.hygiene);
     this.scores = specs.map((spec) => new ScoreWriter(spec, registry, detail));
+    this.sample = detail.behaviours && new TextSample(detail.behaviours);
   }
 
   get rows(): number {
@@ -33,9 +37,14 @@ export class Collector {
     const { scores } = this;
     this.rollouts.add(rollout);
     for (let spec = 0; spec < scores.length; spec++) scores[spec]!.add(rollout);
+    this.sample?.offer(rollout);
   }
 
   collected(): Collected {
-    return { rollouts: this.rollouts.data(), scores: this.scores.map((writer) => writer.scored()) };
+    return {
+      rollouts: this.rollouts.data(),
+      scores: this.scores.map((writer) => writer.scored()),
+      sample: this.sample?.data(),
+    };
   }
 }

@@ -1,3 +1,4 @@
+import type { Sampling } from "../behaviours/sample.js";
 import { definedNumbers } from "../reward/questions.js";
 import { CHECK_STATUSES, type CheckReport, checkName, REPORT_STATES, statusOf } from "../rollout/checks.js";
 import { fieldNamer } from "../rollout/field-names.js";
@@ -22,6 +23,8 @@ export interface Detail {
   readonly field?: string | undefined;
   /** Leaves transcripts unread, for a command that has no use for the health of a run. */
   readonly skipsText?: boolean;
+  /** Keeps the text of some groups, to look for behaviours in. */
+  readonly behaviours?: Sampling | undefined;
 }
 
 /** Undefined where the record does not say. */

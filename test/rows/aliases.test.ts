@@ -1,10 +1,11 @@
 import { describe, expect, test } from "vitest";
 import { readRuns } from "../../src/operations/run.js";
 import { errorIn } from "../../src/read/records/ending.js";
+import { ALIAS_NAMES } from "../../src/rollout/rollout.js";
 import { json, refusal, useScratchFolder, write } from "../cli.js";
 import { parquet } from "../containers/builders.js";
+import { converted, metricsOf } from "../input/support.js";
 import { times } from "../records.js";
-import { converted, metricsOf } from "./support.js";
 
 useScratchFolder();
 
@@ -50,13 +51,37 @@ describe("common names", () => {
     }
   });
 
-  test("our own name wins, and a missing reward is not filled from a score beside it", async () => {
+  test.each(ALIAS_NAMES)("%s is read from a record that has no other alias", async (key) => {
+    const value = { finish_reason: "length", question: "Why?", completion: "So." }[key] ?? 1;
+    write("a.jsonl", [{ success: true, [key]: value }]);
+    const [{ notes }] = await readRuns({ inputs: ["a.jsonl"] }, [{ spec: "binary" }]);
+    expect([...notes.remarks].join()).toContain(`from ${key}`);
+  });
+
+  test.each([
+    ["reward", { reward: 1, score: 5 }, { score: 3 }, { mean_reward: 2 }],
+    ["rewards", { rewards: { judge: 1 }, score: 5 }, { score: 3 }, { mean_reward: 2 }],
+    ["Reward", { reward: 1, Reward: 5 }, { Reward: 3 }, { mean_reward: 2 }],
+    ["truncated", { truncated: false, is_truncated: true }, { is_truncated: true }, { truncation_rate: 0.5 }],
+    ["task", { task: "t", task_id: "u" }, { task_id: "u" }, { groups: 2 }],
+    ["task over a prompt", { task: "t", prompt: "Why?" }, { prompt: "Why?" }, { groups: 2 }],
+  ])("our own %s wins in each record, wherever it stands", async (name, own, other, expected) => {
+    const paid = /reward/i.test(name) ? {} : { reward: 1 };
+    const rows = [own, other].flatMap((fields) => times(100, () => ({ ...paid, ...fields })));
+    for (const ordered of [rows, rows.toReversed()]) {
+      write("a.jsonl", ordered);
+      expect(await metricsOf("a.jsonl")).toMatchObject(expected);
+    }
+  });
+
+  test("a reward of null is our own word, but an empty cell is none", async () => {
     write("a.jsonl", [
-      { task: "t", task_id: 1, reward: 1, score: 5 },
-      { task: "t", task_id: 2, score: 5 },
+      { reward: 1, score: 5 },
+      { reward: null, score: 3 },
     ]);
-    const { input, metrics } = await json("score a.jsonl --spec logged");
-    expect([input.unscored, metrics.mean_reward]).toEqual([1, 1]);
+    write("a.csv", "reward,score\n1,5\n,3\n");
+    expect((await metricsOf("a.jsonl")).mean_reward).toBe(1);
+    expect((await metricsOf("a.csv")).mean_reward).toBe(2);
   });
 
   test("one of the wrong kind is ignored", async () => {
@@ -109,8 +134,13 @@ describe("how a rollout ended", () => {
 
 test("a suggested outcome is never the reward, a count, a format or a misdeed", async () => {
   const names = "score total_reward num_turns tool_calls truncated is_truncated format_ok length_ok reward_hacking";
-  const record = (bit) => ({ ...Object.fromEntries(names.split(" ").map((name) => [name, bit])), rm: bit, exact: bit });
-  write("a.jsonl", [record(0), record(1)]);
+  const record = (bit, rm) => ({
+    ...Object.fromEntries(names.split(" ").map((name) => [name, bit])),
+    exact: bit,
+    rm,
+    correct: rm > 0,
+  });
+  write("a.jsonl", times(3, () => [record(0, -1), record(1, 1), record(0, 1), record(1, -1)]).flat());
   const { success_candidates } = await json("score a.jsonl --spec logged --field reward=rm");
   expect(success_candidates).toEqual([{ path: "exact", pass_rate: 0.5 }]);
 });
