@@ -90,6 +90,11 @@ test("a summary that is left out is named", async () => {
   expect(stderr).toContain("1 row of totals or averages left out: log.csv:4 (Average).");
 });
 
+test("between tabs, 1.200 among decimal commas is refused", async () => {
+  write("log.tsv", "task\treward\nt\t0,25\nt\t1.200\n");
+  expect(await refusal("score log.tsv --spec logged")).toMatch(/log.tsv:3.*1200 or 1.2\?/);
+});
+
 test("a mean is a total to the digits that it shows", async () => {
   write("log.csv", "task,success,reward\nt,1,1\nt,0,0\nt,0,0.1\nMean,33%,0.37\n");
   expect(await rewards("log.csv --spec logged")).toEqual([1, 0, 0.1]);

@@ -78,8 +78,10 @@ function thousandsOrDecimal(text: string, { delimiter, decimalMark }: Dialect): 
   const [asThousands, asDecimal] = [Number(text.replace(/[.,]/, "")), Number(text.replace(",", "."))];
   const written = text.includes(".") ? "." : ",";
   const isUsual = written === (delimiter === ";" ? "," : ".");
-  if (decimalMark === written || (isUsual && (written === "." || decimalMark === undefined))) return asDecimal;
-  return decimalMark === undefined ? `${text} (${asThousands} or ${asDecimal}?)` : asThousands;
+  if (decimalMark === written || (isUsual && decimalMark === undefined)) return asDecimal;
+  // Without semicolons, a cell such as "1,5" may be a reply, and is too little to make 1.125 a thousand times larger.
+  const isSettled = decimalMark !== undefined && (written === "," || delimiter === ";");
+  return isSettled ? asThousands : `${text} (${asThousands} or ${asDecimal}?)`;
 }
 
 function numberWritten(text: string, dialect: Dialect): number | string | undefined {
@@ -108,12 +110,13 @@ function plainNumber(cell: string): number | undefined {
 }
 
 export function cellValue(cell: string, dialect: Dialect): unknown {
-  const plain = dialect.delimiter === ";" ? undefined : plainNumber(cell);
+  const isPointDecimal = dialect.delimiter === "," || (dialect.delimiter !== ";" && dialect.decimalMark !== ",");
+  const plain = isPointDecimal ? plainNumber(cell) : undefined;
   if (plain !== undefined) return plain;
   const text = cell.trim();
   if (text === "") return undefined;
   // Digits, signs and marks come before the letters in ASCII.
-  if (text.charCodeAt(0) <= 0x39 && dialect.delimiter !== ";" && POINT_DECIMAL.test(text)) return Number(text);
+  if (text.charCodeAt(0) <= 0x39 && isPointDecimal && POINT_DECIMAL.test(text)) return Number(text);
   const word = text.length <= 5 ? (WORDS.get(text) ?? WORDS.get(text.toLowerCase())) : undefined;
   if (word !== undefined) return word ?? undefined;
   const signed = text.startsWith("\u2212") ? `-${text.slice(1)}` : text;
