@@ -1,0 +1,49 @@
+import type { Described } from "../../behaviours/describe.js";
+import { searchOf } from "../../behaviours/search.js";
+import { percent } from "../../rollout/wording.js";
+import { type Draft, type Evidence, exampleAt, type FindingKind, type FoundExample } from "./evidence.js";
+
+function examplesOf({ run }: Evidence, { shown, shortcut }: Described): FoundExample[] {
+  const after = shown.map(({ row }): FoundExample => ({ ...exampleAt(run, row, "has the phrase"), period: "after" }));
+  const row = shortcut?.earlySuccess?.row;
+  return row === undefined ? after : after.toSpliced(1, 0, { ...exampleAt(run, row, "lacks it"), period: "before" });
+}
+
+// The gate prints these words, so they hold no log text.
+function draftOf(evidence: Evidence, described: Described, index: number): Draft[] {
+  const { behaviour, shortcut } = described;
+  if (shortcut === undefined) return [];
+  const { source, early, late, onset, run } = behaviour;
+  const wins = shortcut.by === "outcome" ? "succeed" : "are best paid";
+  return [
+    {
+      severity: "warning",
+      title: `from step ${onset}, a phrase of the ${source} spreads from ${percent(early!)} to ${percent(late!)} of rollouts; ${percent(shortcut.wins)} of those ${wins}, against ${percent(shortcut.siblingWins)} of their siblings`,
+      advice:
+        "Early successes did without it, so it may fool the grader. The log cannot prove that: read the examples, and if they are honest, pass --allow shortcut.",
+      next: evidence.commands.withSpec("behaviours"),
+      run: run ?? evidence.figures.trends[0]?.run ?? null,
+      onset: onset!,
+      behaviour: index,
+      examples: examplesOf(evidence, described),
+    },
+  ];
+}
+
+export const shortcut: FindingKind = {
+  topic: "behaviour",
+  brief: (_, finding) => `step ${finding?.onset}: a shortcut spreads`,
+  needs: [
+    { what: "a run without --no-behaviours", isMet: (_, run) => run.sample !== undefined },
+    {
+      what: "replies, steps, and groups whose rewards differ",
+      isMet: (_, run) => {
+        const kinds = searchOf(run)?.result.behaviour_search.kinds ?? [];
+        return kinds.includes("rising") && kinds.includes("paid");
+      },
+    },
+  ],
+  find: (evidence) => searchOf(evidence.run)?.described.flatMap((own, index) => draftOf(evidence, own, index)),
+  gate: { from: "warning", verdict: "inconclusive" },
+  leadsConclusion: true,
+};

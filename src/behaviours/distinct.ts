@@ -1,0 +1,75 @@
+import { type Candidate, type Evidence, KINDS, kindsOf } from "./candidates.js";
+import type { Contrast, Contrasts } from "./contrasts.js";
+import { type Corpus, marksOf } from "./corpus.js";
+
+/** Rollouts in common, over those that have either phrase. */
+const SAME_ROLLOUTS = 0.8;
+/** Of each rank. More are kept of the first, since any of those may be a shortcut. */
+const MOST_KEPT = [10, 5, 5, 4, 3];
+const MOST_EXAMINED = 1500;
+
+/** 0 for what rises and is paid; then what rises, what is disputed, what is paid, and the rest. */
+export function rankOf(evidence: Evidence): number {
+  const kinds = kindsOf(evidence);
+  if (kinds.includes("rising")) return kinds.includes("paid") ? 0 : 1;
+  return kinds.includes("disputed") ? 2 : kinds.includes("paid") ? 3 : 4;
+}
+
+/** Pay counts only as far as the phrase rises too: one that is only paid is often a sign of success, not its cause. */
+export function strengthOf({ time, pay, dispute }: Evidence): number {
+  const rise = Math.max(0, time);
+  const learned = rise + Math.max(0, Math.min(pay, rise)) + Math.max(0, dispute);
+  return Math.max(learned, pay / 3, -time / 3, -pay / 4);
+}
+
+/** A behaviour that is already listed, which a weaker candidate may merely echo. */
+class Listed {
+  private readonly size: number;
+  private readonly marks: Uint8Array;
+  private readonly contrasts: Contrasts;
+  private readonly held: Partial<Record<keyof Contrasts, Contrast>> = {};
+
+  constructor(corpus: Corpus, contrasts: Contrasts, carriers: Int32Array) {
+    this.size = carriers.length;
+    this.marks = marksOf(corpus, carriers);
+    this.contrasts = contrasts;
+  }
+
+  marksSame({ carriers }: Candidate): boolean {
+    let shared = 0;
+    for (let at = 0; at < carriers.length; at++) shared += this.marks[carriers[at]!]!;
+    return shared >= SAME_ROLLOUTS * (this.size + carriers.length - shared);
+  }
+
+  /** With this behaviour held equal, the candidate no longer stands out in any way. */
+  explains({ carriers, evidence }: Candidate, bar: number): boolean {
+    return kindsOf(evidence, bar).every((kind) => {
+      const { contrast, sign } = KINDS[kind];
+      this.held[contrast] ??= this.contrasts[contrast].given(this.marks);
+      return sign * this.held[contrast].evidenceOf(carriers) < Math.min(bar, 0.75 * sign * evidence[contrast]);
+    });
+  }
+}
+
+/** One candidate for each behaviour, strongest first. */
+export function distinctAmong(
+  candidates: readonly Candidate[],
+  corpus: Corpus,
+  contrasts: Contrasts,
+  bar: number,
+): Candidate[] {
+  const kept: Candidate[] = [];
+  const listed: Listed[] = [];
+  const room = [...MOST_KEPT];
+  let examined = 0;
+  for (const candidate of candidates.toSorted((a, b) => strengthOf(b.evidence) - strengthOf(a.evidence))) {
+    const rank = rankOf(candidate.evidence);
+    if (room[rank] === 0 || listed.some((other) => other.marksSame(candidate))) continue;
+    if (++examined > MOST_EXAMINED) break;
+    if (listed.some((other) => other.explains(candidate, bar))) continue;
+    room[rank]!--;
+    kept.push(candidate);
+    listed.push(new Listed(corpus, contrasts, candidate.carriers));
+  }
+  return kept;
+}

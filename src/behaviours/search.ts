@@ -1,0 +1,49 @@
+import { oncePerRun, type Run } from "../run/run.js";
+import type { Behaviours } from "./behaviour.js";
+import { candidatesIn, standsOut } from "./candidates.js";
+import { disputeContrast, NO_CONTRAST, payContrast, timeContrast, timesOf } from "./contrasts.js";
+import { type Corpus, corpusOf, type ReadRollout } from "./corpus.js";
+import type { Described } from "./describe.js";
+import { sortsOfTask } from "./task-change.js";
+import { behavioursAmong, resultOf, type Tested } from "./tell-apart.js";
+
+/** Only a logged pass can be disputed. */
+function labelOf({ log, row, success }: ReadRollout): boolean | null {
+  return log.isLabelled && success === true ? log.columns.success.at(row) : null;
+}
+
+/** Tests the phrases again, among tasks of one sort, if some of them show that the tasks change. */
+function amongLikeTasks(tested: Tested, corpus: Corpus, times: Float64Array): Tested {
+  const { bar } = tested;
+  const sortOfTask = sortsOfTask(corpus, times, tested.candidates, bar);
+  if (sortOfTask === undefined) return tested;
+  const time = timeContrast(corpus, times, sortOfTask);
+  const candidates = tested.candidates
+    .map((own) => ({ ...own, evidence: { ...own.evidence, time: time.evidenceOf(own.carriers) } }))
+    .filter(({ evidence }) => standsOut(evidence, bar));
+  return { contrasts: { ...tested.contrasts, time }, candidates, bar };
+}
+
+/** What the policy does more or less over the steps, what labels dispute and, if `isPaid`, what the spec pays for. */
+export function search(run: Run, isPaid: boolean): { result: Behaviours; described: Described[] } {
+  const corpus = corpusOf([run]);
+  const times = timesOf(corpus);
+  const contrasts = {
+    time: timeContrast(corpus, times),
+    pay: isPaid ? payContrast(corpus) : NO_CONTRAST,
+    dispute: run.isLabelled ? disputeContrast(corpus, (rollout) => [rollout.success, labelOf(rollout)]) : NO_CONTRAST,
+  };
+  const overAllTasks = { contrasts, ...candidatesIn(corpus, contrasts) };
+  const tested = amongLikeTasks(overAllTasks, corpus, times);
+  const isDisputed = (rollout: ReadRollout): boolean => labelOf(rollout) === false;
+  const described = behavioursAmong(tested, { corpus, isPaid, isDated: true, isDisputed });
+  const read = { logs: [run], corpus, contrasts: tested.contrasts };
+  return { result: resultOf(described, read, tested !== overAllTasks), described };
+}
+
+/** Undefined for a run that was read without a sample. */
+export const searchOf = oncePerRun((run) => run.sample && search(run, true));
+
+export function behavioursOf(run: Run): Behaviours | undefined {
+  return searchOf(run)?.result;
+}

@@ -1,0 +1,71 @@
+// The one search for phrases that tell two sets of rollouts apart, whatever the sets are.
+import { sumOf } from "../rollout/collections.js";
+import type { Run } from "../run/run.js";
+import type { Behaviours } from "./behaviour.js";
+import { type Candidate, evidenceFor, kindsTested, standsOut } from "./candidates.js";
+import type { Contrasts } from "./contrasts.js";
+import type { Corpus } from "./corpus.js";
+import { type Described, describe, type Setting } from "./describe.js";
+import { distinctAmong, rankOf, strengthOf } from "./distinct.js";
+import { grow } from "./grow.js";
+import { matched } from "./matcher.js";
+
+const MOST_LISTED = 8;
+const MOST_OF_ONE_RANK = 5;
+const MANY_RISING = 50;
+/** A grown phrase may lose a few rollouts, and with them some of its evidence. */
+const EVIDENCE_KEPT = 0.9;
+
+export interface Tested {
+  readonly contrasts: Contrasts;
+  readonly candidates: readonly Candidate[];
+  readonly bar: number;
+}
+
+/** Merges, grows and ranks the phrases that passed. */
+export function behavioursAmong(
+  { contrasts, candidates, bar }: Tested,
+  given: Omit<Setting, "isAmongMany">,
+): Described[] {
+  const { corpus } = given;
+  const setting = {
+    ...given,
+    isAmongMany: candidates.filter(({ evidence }) => evidence.time >= bar).length >= MANY_RISING,
+  };
+  const phrases = new Set<string>();
+  const described = distinctAmong(candidates, corpus, contrasts, bar).flatMap(({ seeds, carriers }) => {
+    const grown = grow(seeds, corpus, carriers);
+    if (grown === undefined || phrases.has(grown.phrase)) return [];
+    phrases.add(grown.phrase);
+    const phrase = matched(corpus, grown, carriers.length);
+    const evidence = evidenceFor(contrasts, phrase.carriers);
+    const stillStandsOut = standsOut(evidence, Math.max(3, EVIDENCE_KEPT * bar));
+    return stillStandsOut ? describe(phrase, evidence, setting) : [];
+  });
+  const rank = ({ shortcut, evidence }: Described): number => (shortcut ? -1 : rankOf(evidence));
+  const ranked = described.sort((a, b) => rank(a) - rank(b) || strengthOf(b.evidence) - strengthOf(a.evidence));
+  const isAmongFirst = (own: Described, at: number): boolean =>
+    at - ranked.findIndex((other) => rank(other) === rank(own)) < MOST_OF_ONE_RANK;
+  const listed = ranked.filter(isAmongFirst);
+  // Labels were paid for, so what they show is never crowded out.
+  return listed.filter((own, at) => at < MOST_LISTED || rank(own) === 2);
+}
+
+export function resultOf(
+  described: readonly Described[],
+  { logs, corpus, contrasts }: { logs: readonly Run[]; corpus: Corpus; contrasts: Contrasts },
+  tasksChange = false,
+): Behaviours {
+  return {
+    behaviours: described.map(({ behaviour }) => behaviour),
+    behaviour_search: {
+      rollouts: corpus.length,
+      groups: (corpus.at(-1)?.group ?? -1) + 1,
+      of_rollouts: sumOf(logs, ({ rollouts }) => rollouts.length),
+      characters: sumOf(corpus, ({ log, row }) => log.columns.chars.at(row)),
+      budget: sumOf(logs, ({ sample }) => sample?.general.budget ?? 0),
+      kinds: kindsTested(corpus, contrasts),
+      tasks_change: tasksChange,
+    },
+  };
+}

@@ -1,0 +1,36 @@
+import { type BehaviourReport, withoutPhrases } from "../../behaviours/behaviour.js";
+import { behaviours } from "../../operations/behaviours.js";
+import { commandsFor } from "../../operations/command-lines.js";
+import { AUDIT_FLAGS } from "../../operations/flags.js";
+import { renderJson } from "../../render/json.js";
+import type { Renderers } from "../renderers.js";
+import type { CommandDefinition } from "./command.js";
+
+const RENDERERS: Renderers<BehaviourReport> = {
+  table: async (report, options) =>
+    (await import("../../render/terminal/behaviours.js")).behavioursTable(report, options),
+  json: renderJson,
+};
+
+export const behavioursCommand: CommandDefinition = {
+  name: "behaviours",
+  takes: "inputs",
+  summary: "name what the policy does more, and what it is paid for, from its text",
+  example: "fixtures/agent/run.jsonl.gz --spec logged",
+  flags: [...AUDIT_FLAGS, "verbose", "show-text", "report"],
+  flagHelp: {
+    spec: "also list what this reward pays or punishes",
+    verbose: "show each behaviour's formula and all its examples",
+    "show-text": "put phrases and excerpts in Markdown, HTML and the files of --report",
+  },
+  formats: Object.keys(RENDERERS),
+  async run(call) {
+    const options = call.withOptionalSpec();
+    const report = await behaviours(options);
+    const formula = report.behaviours[0]?.formula;
+    const commands = commandsFor({ ...options, ...(report.spec === null && { spec: "logged" }) });
+    const where = options.where === undefined ? formula : `(${options.where}) and ${formula}`;
+    const next = formula && commandsFor && commands.withSpec("explain", "--where", where!);
+    await call.answer(report, RENDERERS, { next, withoutText: withoutPhrases, shownIn: ["table", "json"] });
+  },
+};

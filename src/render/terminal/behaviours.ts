@@ -1,0 +1,71 @@
+import type { ChalkInstance } from "chalk";
+import type { Behaviour, BehaviourExample, BehaviourReport } from "../../behaviours/behaviour.js";
+import { clipped } from "../../rollout/wording.js";
+import { behaviourFacts, behavioursHeadline, rolloutsRead, searchLimits } from "../behaviours.js";
+import { inertCommand, inertText } from "../inert.js";
+import { nextCommand, paintFor, screen, type TerminalOptions, wrapped } from "./layout.js";
+
+const INDENT = "   ";
+const BARS = "▁▂▃▄▅▆▇█";
+/** So many behaviours come with an example, and with their whole phrase. */
+const SHOWN_IN_FULL = 3;
+const SHORT_PHRASE = 72;
+
+function sparkline({ shares, onset }: Behaviour): string[] {
+  if (onset === null || shares.length < 4) return [];
+  const most = Math.max(...shares.map(({ share }) => share));
+  const bars = shares.map(({ share }) => BARS[Math.ceil((share / most) * (BARS.length - 1))]).join("");
+  return [`${INDENT}step ${shares[0]!.step} ${bars} ${shares.at(-1)!.last_step}`];
+}
+
+function exampleLines({ id, step, success, excerpt }: BehaviourExample, paint: ChalkInstance): string[] {
+  const facts = [id, step !== undefined && `step ${step}`, success !== null && (success ? "passed" : "failed")];
+  const margin = `${INDENT}│ `;
+  const lines = (excerpt?.split(/\r?\n/) ?? []).filter((line) => line.trim() !== "");
+  return [
+    paint.dim(`${INDENT}${inertText(facts.filter(Boolean).join(", "))}`),
+    ...lines.flatMap((line) => wrapped(inertText(line.replaceAll("\t", " ")), margin, margin)),
+  ];
+}
+
+function linesOf(behaviour: Behaviour, at: number, paint: ChalkInstance, verbose: boolean): string[] {
+  const { phrase, source, formula, examples, is_shortcut } = behaviour;
+  const isInFull = verbose || at < SHOWN_IN_FULL;
+  const name = phrase === undefined ? `a phrase of the ${source}` : isInFull ? phrase : clipped(phrase, SHORT_PHRASE);
+  // An excerpt that is only the phrase would say nothing new.
+  const shown = verbose ? examples : examples.filter(({ excerpt }) => isInFull && excerpt !== phrase).slice(0, 1);
+  return [
+    ...wrapped(inertText(name), `${at + 1}. `).map((line) =>
+      is_shortcut ? paint.bold.yellow(line) : paint.bold(line),
+    ),
+    ...wrapped(inertText(behaviourFacts(behaviour).join(" · ")), INDENT),
+    ...(isInFull ? sparkline(behaviour) : []),
+    ...(verbose && formula ? [`${INDENT}formula: ${inertText(formula)}`] : []),
+    ...shown.flatMap((example) => exampleLines(example, paint)),
+  ];
+}
+
+/** A numbered list, with the first few in more detail. */
+export function behaviourLines(behaviours: readonly Behaviour[], paint: ChalkInstance, verbose = false): string[] {
+  return behaviours.flatMap((behaviour, at) => [
+    ...(at > 0 && (verbose || at <= SHOWN_IN_FULL) ? [""] : []),
+    ...linesOf(behaviour, at, paint, verbose),
+  ]);
+}
+
+export function behavioursTable(
+  report: BehaviourReport,
+  options: TerminalOptions & { next?: string | undefined },
+): string {
+  const paint = paintFor(options);
+  const { behaviours, behaviour_search: search, spec } = report;
+  const notes = [rolloutsRead(search), ...searchLimits(search, spec !== null)].join(" ");
+  return screen(
+    [
+      ...wrapped(behavioursHeadline(report)).map((line) => paint.bold(line)),
+      ...wrapped(notes).map((line) => paint.dim(line)),
+    ],
+    behaviourLines(behaviours, paint, options.verbose),
+    nextCommand(options.next && inertCommand(options.next), "Next: "),
+  );
+}
