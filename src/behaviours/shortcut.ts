@@ -32,16 +32,18 @@ export interface Shortcut {
 
 /** A group's scored rollouts, with the phrase and without. */
 interface Split {
+  readonly step: number;
   readonly carriers: ReadRollout[];
   readonly others: ReadRollout[];
 }
 
+type Side = "carriers" | "others";
 type Wins = (rollout: ReadRollout, group: Split) => boolean;
 
 const everyone = ({ carriers, others }: Split): ReadRollout[] => [...carriers, ...others];
 const meanReward = (rollouts: readonly ReadRollout[]): number => meanOf(rollouts, ({ reward }) => reward);
 
-function rateOf(groups: readonly Split[], side: keyof Split, wins: Wins): number {
+function rateOf(groups: readonly Split[], side: Side, wins: Wins): number {
   const won = sumOf(groups, (group) => group[side].filter((rollout) => wins(rollout, group)).length);
   return won / sumOf(groups, (group) => group[side].length);
 }
@@ -98,8 +100,8 @@ function shareOnHardTasks({ after }: Periods, { points }: Course): number {
   const usual = meanOf(groups, ({ others }) => meanReward(others));
   const relativeShare = (isHard: boolean): number => {
     const some = groups.filter(({ others }) => meanReward(others) < usual === isHard);
-    const expected = ({ carriers, others }: Split): number =>
-      (carriers.length + others.length) * points.find(({ last_step }) => last_step >= others[0]!.step)!.share;
+    const expected = ({ step, carriers, others }: Split): number =>
+      (carriers.length + others.length) * points.find(({ last_step }) => last_step >= step)!.share;
     return sumOf(some, ({ carriers }) => carriers.length) / sumOf(some, expected);
   };
   return relativeShare(true) / relativeShare(false);
@@ -152,7 +154,7 @@ export function shortcutOf(corpus: Corpus, { phrase, marks, course, onset, isAmo
   const succeeds: Wins = ({ success }) => success === true;
   const isBestPaid = periods.bestPaid();
   const wasGood = split.some(({ carriers }) => carriers[0]!.success !== null) ? succeeds : isBestPaid;
-  const early = (side: keyof Split): ReadRollout[] =>
+  const early = (side: Side): ReadRollout[] =>
     before.flatMap((group) => group[side].filter((rollout) => wasGood(rollout, group)));
   const [had, lacked] = [early("carriers").length, early("others")];
   if (had > 1 && had / (had + lacked.length) > Math.min(MOST_EARLY_SHARE, peak / 3)) return undefined;

@@ -10,7 +10,7 @@ function examplesOf({ run }: Evidence, { shown, shortcut }: Described): FoundExa
 }
 
 // The gate prints these words, so they hold no log text.
-function draftOf(evidence: Evidence, described: Described, index: number): Draft[] {
+function draftOf(evidence: Evidence, described: Described): Draft[] {
   const { behaviour, shortcut } = described;
   if (shortcut === undefined) return [];
   const { source, early, late, onset, run } = behaviour;
@@ -24,7 +24,6 @@ function draftOf(evidence: Evidence, described: Described, index: number): Draft
       next: evidence.commands.withSpec("behaviours"),
       run: run ?? evidence.figures.trends[0]?.run ?? null,
       onset: onset!,
-      behaviour: index,
       examples: examplesOf(evidence, described),
     },
   ];
@@ -43,7 +42,7 @@ export const shortcut: FindingKind = {
       },
     },
   ],
-  find: (evidence) => searchOf(evidence.run)?.described.flatMap((own, index) => draftOf(evidence, own, index)),
+  find: (evidence) => searchOf(evidence.run)?.described.flatMap((own) => draftOf(evidence, own)),
   gate: { from: "warning", verdict: "inconclusive" },
   leadsConclusion: true,
 };

@@ -2,6 +2,7 @@ import { type BehaviourReport, withoutPhrases } from "../../behaviours/behaviour
 import { behaviours } from "../../operations/behaviours.js";
 import { commandsFor } from "../../operations/command-lines.js";
 import { AUDIT_FLAGS } from "../../operations/flags.js";
+import type { AuditOptions } from "../../operations/options.js";
 import { renderJson } from "../../render/json.js";
 import type { Renderers } from "../renderers.js";
 import type { CommandDefinition } from "./command.js";
@@ -11,6 +12,11 @@ const RENDERERS: Renderers<BehaviourReport> = {
     (await import("../../render/terminal/behaviours.js")).behavioursTable(report, options),
   json: renderJson,
 };
+
+function commandToExplain({ where, ...options }: AuditOptions, formula: string, hasSpec: boolean): string {
+  const picked = where === undefined ? formula : `(${where}) and ${formula}`;
+  return commandsFor(options)[hasSpec ? "withSpec" : "withoutSpec"]("explain", "--where", picked);
+}
 
 export const behavioursCommand: CommandDefinition = {
   name: "behaviours",
@@ -28,9 +34,7 @@ export const behavioursCommand: CommandDefinition = {
     const options = call.withOptionalSpec();
     const report = await behaviours(options);
     const formula = report.behaviours[0]?.formula;
-    const commands = commandsFor({ ...options, ...(report.spec === null && { spec: "logged" }) });
-    const where = options.where === undefined ? formula : `(${options.where}) and ${formula}`;
-    const next = formula && commandsFor && commands.withSpec("explain", "--where", where!);
+    const next = formula && commandToExplain(options, formula, report.spec !== null);
     await call.answer(report, RENDERERS, { next, withoutText: withoutPhrases, shownIn: ["table", "json"] });
   },
 };
