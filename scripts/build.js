@@ -23,6 +23,8 @@ const shared = {
 const program = {
   ...shared,
   format: "cjs",
+  outdir: "dist",
+  outExtension: { ".js": ".cjs" },
   // Less to parse at each start. DEBUG_BUILD=1 keeps the names, for profiles and stack traces.
   minify: !process.env.DEBUG_BUILD,
   define: { "import.meta.url": "bundleUrl" },
@@ -35,8 +37,9 @@ const entryPoints = {
   cli: "src/cli/run.ts",
   worker: "src/threads/worker.ts",
   "measuring-worker": "src/threads/measuring-worker.ts",
-  "parquet-worker": "src/read/containers/parquet-worker.ts",
   "unpack-worker": "src/read/containers/unpack-worker.ts",
 };
-await build({ ...program, entryPoints, outdir: "dist", outExtension: { ".js": ".cjs" } });
+await build({ ...program, entryPoints });
+// This one always needs its libraries, so it takes them in.
+await build({ ...program, entryPoints: ["src/read/containers/parquet-worker.ts"], external: [] });
 await build({ ...shared, entryPoints: ["src/index.ts"], outdir: "dist", format: "esm", splitting: true });

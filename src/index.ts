@@ -10,6 +10,8 @@ export type { Tuning } from "./audit/investigate/tune.js";
 export { METRICS, type MetricName, type Metrics } from "./audit/metrics/index.js";
 export type { Report, ScoredRow } from "./audit/report.js";
 export type { TaskReport, TaskRow, TaskStatus } from "./audit/tasks/task-report.js";
+export type { Behaviour, BehaviourReport } from "./behaviours/behaviour.js";
+export { type BehavioursOptions, behaviours } from "./operations/behaviours.js";
 export { type CalibrateOptions, calibrate, type RecalibrateOptions, recalibrate } from "./operations/calibrate.js";
 export { type ChecksOptions, checks } from "./operations/checks.js";
 export { type CompareOptions, compare } from "./operations/compare.js";

@@ -90,6 +90,10 @@ export function diffFacts({ spec, logs, paired_by, paired, only_old, only_new, r
   return [`spec ${spec.name}`, ...sides, pairing, ...remarks];
 }
 
+export function behavioursTitle({ paired_by }: Diff): string {
+  return paired_by === "id" ? "What the flipped rollouts have in common" : "What the new policy does more, or less";
+}
+
 export function diffFigures({ success_change, reward_change, advantage_flips }: Diff): Grid {
   const change = (label: string, figure: MeanChange, show: Shown): string[][] =>
     figure.value === null ? [] : [[label, show(figure.value), rangeOf(figure, show)]];

@@ -1,3 +1,4 @@
+import { withoutPhrases } from "../../behaviours/behaviour.js";
 import { type Diff, diff } from "../../index.js";
 import { AUDIT_FLAGS } from "../../operations/flags.js";
 import { renderJsonInPieces } from "../../render/json.js";
@@ -27,6 +28,9 @@ export const diffCommand: CommandDefinition = {
   ],
   formats: Object.keys(RENDERERS),
   async run(call) {
-    await call.answer(await diff(call.withSpec()), RENDERERS);
+    await call.answer(await diff(call.withSpec()), RENDERERS, {
+      withoutText: withoutPhrases,
+      shownIn: ["table", "json"],
+    });
   },
 };

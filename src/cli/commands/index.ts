@@ -1,3 +1,4 @@
+import { behavioursCommand } from "./behaviours.js";
 import { calibrateCommand } from "./calibrate.js";
 import { checksCommand } from "./checks.js";
 import type { CommandDefinition } from "./command.js";
@@ -14,6 +15,7 @@ import { tuneCommand } from "./tune.js";
 
 export const COMMANDS: readonly CommandDefinition[] = [
   scoreCommand,
+  behavioursCommand,
   gateCommand,
   compareCommand,
   diffCommand,
