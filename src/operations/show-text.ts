@@ -2,6 +2,7 @@ import { soughtAt, spotOf } from "../audit/describe.js";
 import type { Report } from "../audit/report.js";
 import { auditTasks } from "../audit/tasks/audit-tasks.js";
 import type { TaskSummary } from "../audit/tasks/task-report.js";
+import { withoutPhrases } from "../behaviours/behaviour.js";
 import { type RolloutText, readTexts } from "../read/second-reading.js";
 import { type Excerpts, excerptOf, spansOf, taskFinder } from "../rollout/excerpt.js";
 import { positionOf, type Spot } from "../rollout/ids.js";
@@ -14,6 +15,10 @@ import { verifierOutputIn } from "./tasks.js";
 export interface TextOptions {
   /** Adds excerpts of prompts and replies to the worst groups and the findings' examples. */
   readonly showText?: boolean | undefined;
+  /** Keeps the phrases of behaviours, which `showText` does too, without reading the logs again. */
+  readonly showPhrases?: boolean | undefined;
+  /** False skips the search for behaviours in `score` and `gate`. */
+  readonly behaviours?: boolean | undefined;
 }
 
 /** In characters. The full texts of a report share their room, so that it stays a file that a browser opens. */
@@ -71,7 +76,7 @@ async function withExcerpts(run: Run, report: Report): Promise<Report> {
   const { worst_groups, findings } = report;
   const shown = [...worst_groups.flatMap(({ rollouts }) => rollouts), ...findings.flatMap(({ examples }) => examples)];
   const room = LENGTHS.fullTexts / (2 * shown.length);
-  const phrases: string[] = [];
+  const phrases = report.behaviours?.flatMap(({ phrase }) => phrase ?? []) ?? [];
   const { texts, taskIn } = await readQuotes(run, shown, undefined, ({ prompt, reply }) => {
     const marks = phrases.filter((phrase) => reply?.includes(phrase));
     const spans = spansOf(reply ?? "", marks, 1);
@@ -106,14 +111,17 @@ async function withExcerpts(run: Run, report: Report): Promise<Report> {
   };
 }
 
-/** Reads the runs for `use`, whose `withText` adds the excerpts to a report under `showText`, and else leaves it alone. */
+/** Reads the runs for `use`, whose `withText` adds the excerpts to a report under `showText`, and else strips log text. */
 export async function withRuns<Result>(
   options: InputOptions & MetricOptions & TextOptions,
   wanted: readonly SpecOptions[],
   detail: Detail,
   use: (runs: [Run, ...Run[]], withText: (report: Report) => Promise<Report>) => Promise<Result>,
 ): Promise<Result> {
-  if (options.showText !== true) return use(await readRuns(options, wanted, detail), async (report) => report);
+  if (options.showText !== true) {
+    const runs = await readRuns(options, wanted, detail);
+    return use(runs, async (report) => (options.showPhrases ? report : withoutPhrases(report)));
+  }
   return withRereadableSources(options, async (sources) => {
     const runs = await readRuns(options, wanted, { ...detail, sources });
     return use(runs, (report) => withExcerpts(runs[0], report));

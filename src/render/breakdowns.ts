@@ -14,12 +14,17 @@ function metricColumn(head: string, name: MetricName, meaning?: string): GridCol
   return { head, ...(meaning && { meaning }), cell: ({ metrics }) => metricText(name, metrics[name]) };
 }
 
-function firstColumns(by: string): GridColumn<NamedSlice>[] {
+function definedColumns(names: readonly string[]): GridColumn<Pick<NamedSlice, "defined">>[] {
+  return names.map((name) => ({ head: name, cell: ({ defined }) => orNone(defined?.[name], decimal) }));
+}
+
+function firstColumns(by: string, { defined = {} }: Report): GridColumn<NamedSlice>[] {
   return [
     { head: by, cell: ({ name }) => name },
     { head: "scored", cell: ({ rollouts }) => integer(rollouts) },
     metricColumn("failed", "failure_rate"),
     metricColumn("reward", "mean_reward"),
+    ...definedColumns(Object.keys(defined)),
   ];
 }
 
@@ -43,7 +48,7 @@ export function sliceGrid(report: Report, by: string, all: readonly FamilySummar
   const isNumeric = by !== "task" && asNumber(all[0]?.name) !== undefined;
   const threshold = plain(report.settings.threshold);
   const grid = gridOf<FamilySummary>(isNumeric ? all.filter((slice) => kept.has(slice)) : worst, [
-    ...firstColumns(by),
+    ...firstColumns(by, report),
     {
       ...metricColumn("mass", "failure_reward_mass", METRICS.failure_reward_mass.meaning),
       bar: ({ metrics }) => metrics.failure_reward_mass,
@@ -97,7 +102,7 @@ export function runGrid(report: Report, room: Room): Grid {
   });
   runs.sort((a, b) => a.rank - b.rank || worseFirst(a, b));
   const grid = gridOf<(typeof runs)[number]>(runs.slice(0, room.rows), [
-    ...firstColumns("run"),
+    ...firstColumns("run", report),
     { head: "what stands out", isWords: true, cell: ({ words }) => words },
   ]);
   return outOf(grid, runs.length, "worst", room.remedy);
@@ -107,12 +112,13 @@ export function stepGrid(story: Story, room: Room): Grid {
   const holdsOnset = ({ step, last_step }: TrendPoint): boolean =>
     story.findings.some(({ onset }) => onset! >= step && onset! <= last_step);
   const terms = leadingTerms(story, room.terms);
-  const grid = gridOf(story.points, [
+  const grid = gridOf<TrendPoint>(story.points, [
     { head: "step", cell: (point) => `${stepsLabel(point)}${holdsOnset(point) ? " onset" : ""}` },
     { head: "reward", cell: ({ reward }) => decimal(reward) },
     { head: "success", cell: ({ success }) => orNone(success, percent) },
     { head: "length", cell: ({ length }) => orNone(length, (mean) => integer(Math.round(mean))) },
     { head: "inverted", meaning: INVERTED, cell: ({ pairs, inversions }) => (pairs > 0 ? integer(inversions) : "") },
+    ...definedColumns(Object.keys(story.points[0]?.defined ?? {})),
     ...terms.map((name): GridColumn<TrendPoint> => ({ head: name, cell: (point) => decimal(payAt(point, name)) })),
   ]);
   const ofTerms = terms.length > 0 ? ["Each term is its mean pay; those that moved most come first."] : [];

@@ -1,12 +1,15 @@
 import { isAllChecks } from "../audit/findings/outcome-from-checks.js";
 import { METRICS, type MetricName } from "../audit/metrics/index.js";
+import { LABEL_METRICS } from "../audit/metrics/labels.js";
 import type { Report } from "../audit/report.js";
 import { counted, decimal, integer, percent, plain } from "../rollout/wording.js";
+import { changeOf, changeText, seriesOf } from "./trends.js";
 
 /** One of a report's headline figures, in words that every format shares. */
 export interface Figure {
-  readonly name: MetricName;
+  readonly name: string;
   readonly label: string;
+  readonly meaning: string;
   readonly value: string;
   readonly note: string;
   readonly isBad: boolean;
@@ -56,19 +59,58 @@ function massNote(report: Report): string {
 
 function highNote(report: Report): string {
   const { failures, high_scoring_failures: high } = report.metrics;
-  if (high && !hasError(report, "high_scoring_failures")) return "harmless: every success earns more";
-  return `of ${counted(failures ?? 0, "failure")}`;
+  if (!high || hasError(report, "high_scoring_failures")) return `of ${counted(failures ?? 0, "failure")}`;
+  return report.spec.has_fixed_scale
+    ? "harmless: every success earns more"
+    : "no fault: training sees only differences";
 }
 
 function allPassedNote(report: Report): string {
-  if (report.reports.valid === 0) return "no checks are logged";
   return isOutcomeTheChecks(report) ? "expected: the outcome is these tests" : "failures that no check caught";
+}
+
+function figureOf(name: MetricName, report: Report, note: string): Figure {
+  const { metrics } = report;
+  return {
+    name,
+    label: metricLabel(name, report),
+    meaning: METRICS[name].meaning.replace("--threshold", "the threshold"),
+    value: metrics[name] === null ? "–" : metricText(name, metrics[name]),
+    note,
+    isBad: hasError(report, name),
+  };
+}
+
+function intervalNote(name: MetricName, report: Report): string {
+  return report.intervals[name] ? `(95% CI ${intervalText(name, report)})` : "";
+}
+
+/** An estimate never stands without its interval: no error seen is not an error rate of 0. */
+export function labelFigures(report: Report): Figure[] {
+  const names = Object.keys(LABEL_METRICS) as MetricName[];
+  if (names.every((name) => typeof report.metrics[name] !== "number")) return [];
+  return names.map((name) =>
+    figureOf(name, report, intervalNote(name, report) || "needs labels of another kind of rollout"),
+  );
+}
+
+export function definedFigures({ defined = {}, trends }: Report): Figure[] {
+  return Object.entries(defined).map(([name, mean]) => {
+    const series = trends.length === 1 ? seriesOf(trends[0]!, (point) => point.defined?.[name]) : [];
+    return {
+      name: `defined.${name}`,
+      label: `Mean ${name}`,
+      meaning: "watched with --define",
+      value: mean === null ? "–" : decimal(mean),
+      note:
+        mean === null ? "no rollout gives a number" : series.length > 1 ? changeText(changeOf(series)!, decimal) : "",
+      isBad: false,
+    };
+  });
 }
 
 /** Shown only where a spec reads what they need. */
 const EXTRAS: readonly MetricName[] = [
-  "false_pass_rate",
-  "false_fail_rate",
   "full_potential_failures",
   "partial_potential_successes",
   "potential_regressions",
@@ -77,26 +119,27 @@ const EXTRAS: readonly MetricName[] = [
   "wrong_majority_rate",
 ];
 
-export function figuresOf(report: Report): Figure[] {
-  const { metrics, distribution } = report;
-  const figure = (name: MetricName, note: string): Figure => ({
-    name,
-    label: metricLabel(name, report),
-    value: metrics[name] === null ? "–" : metricText(name, metrics[name]),
-    note,
-    isBad: hasError(report, name),
-  });
+/** Who is paid. */
+export function payFigures(report: Report): Figure[] {
+  const { metrics, distribution, reports, settings } = report;
+  const figure = (name: MetricName, note: string): Figure => figureOf(name, report, note);
   const extras = EXTRAS.filter((name) => metrics[name] || (metrics[name] === 0 && METRICS[name].unit === "share")).map(
-    (name) => figure(name, report.intervals[name] ? `(95% CI ${intervalText(name, report)})` : ""),
+    (name) => figure(name, intervalNote(name, report)),
   );
   if (!hasOutcome(report)) {
     const range = `from ${decimal(distribution.low)} to ${decimal(distribution.high)}`;
     return metrics.mean_reward === null ? extras : [figure("mean_reward", range), ...extras];
   }
+  const signal = figure("signal_to_failures", `of positive advantage (${settings.advantage})`);
   return [
     figure("failure_reward_mass", massNote(report)),
+    ...(typeof metrics.signal_to_failures === "number" ? [signal] : []),
     figure("high_scoring_failures", highNote(report)),
-    figure("all_checks_passed_gate_failed", allPassedNote(report)),
+    ...(reports.valid > 0 ? [figure("all_checks_passed_gate_failed", allPassedNote(report))] : []),
     ...extras,
   ];
+}
+
+export function figuresOf(report: Report): Figure[] {
+  return [...payFigures(report), ...labelFigures(report), ...definedFigures(report)];
 }

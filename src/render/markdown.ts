@@ -8,8 +8,8 @@ import { censusOf, logsOf, readingOf, rewardOf } from "./header.js";
 import { command, page, prose, ROOM, table, text, titled } from "./markdown/blocks.js";
 import { findingBlocks } from "./markdown/findings.js";
 import { answersOf } from "./questions.js";
-import { gateHeadline, ruleGrid, ruleName } from "./rules.js";
-import { tablesOf } from "./tables.js";
+import { gateHeadline, gateReasons, ruleGrid, ruleName } from "./rules.js";
+import { stepTables, tablesOf } from "./tables.js";
 
 const SIGNS = { error: "✕ ", warning: "⚠ ", open: "", plain: "", good: "" };
 
@@ -32,7 +32,10 @@ function body(report: Report): string[] {
     ...table({ head: ["question", "answer"], rows: answers, endsInWords: true }),
     ...table({ head: ["figure", "value", ""], rows: figures, endsInWords: true }),
     ...(report.findings.length > 0 ? ["### Findings", ...findingBlocks(report.findings)] : []),
-    ...tablesOf(report, ROOM).flatMap((one) => titled(one.title, one)),
+    ...[
+      ...(report.defined && report.by !== "step" ? stepTables(report, { ...ROOM, runs: 2 }) : []),
+      ...tablesOf(report, ROOM),
+    ].flatMap((one) => titled(one.title, one)),
   ];
 }
 
@@ -46,9 +49,11 @@ export function gateMarkdown(report: GateReport): string {
   );
   return page([
     `## ${text(gateHeadline(report))}`,
+    ...gateReasons(report).map(prose),
     ...table(ruleGrid(report)),
     ...open,
-    `## ${prose(report.conclusion)}`,
+    "## The audit",
+    prose(report.conclusion),
     ...body(report),
   ]);
 }

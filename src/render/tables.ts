@@ -5,6 +5,7 @@ import { counted, decimal, integer, percent, plain } from "../rollout/wording.js
 import { runGrid, sliceGrid, stepGrid } from "./breakdowns.js";
 import { intervalText, metricLabel, metricText, orNone } from "./figures.js";
 import { type Grid, gridOf, outOf, type Room } from "./grids.js";
+import { planGrid } from "./read-plan.js";
 import { taskGrid } from "./task-notes.js";
 import { storiesOf } from "./trends.js";
 
@@ -151,5 +152,6 @@ export function tablesOf(report: Report, room: Room): TitledGrid[] {
     table("By family", "truth", sliceGrid(report, "family", by === "family" ? [] : families, room)),
     table(BEST_OF_N, "truth", bestOfNGrid(report)),
     table("All metrics", undefined, metricGrid(report)),
+    table("What was read", undefined, planGrid(report.input.plan)),
   ].filter(({ rows }) => rows.length > 0);
 }

@@ -88,9 +88,10 @@ export function taskSections({ tasks }: TaskReport, most: number): TaskSection[]
 }
 
 /** What the statuses rest on. */
-export function taskFacts({ spec, input }: TaskReport): string[] {
+export function taskFacts({ spec, input, where }: TaskReport): string[] {
   return [
     `spec ${spec.name}`,
+    where !== undefined && `where ${where}`,
     counted(input.rollouts, "rollout"),
     input.without_task > 0 && `${integer(input.without_task)} in no ${input.named_by}`,
     input.has_outcomes ? !input.has_text && "no text logged: flakiness untested" : "name an outcome with --success",

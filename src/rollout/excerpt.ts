@@ -18,6 +18,7 @@ export type Span = readonly [start: number, end: number];
 
 /** A cut shorter than this would save less than its own notice takes. */
 const SHORTEST_CUT = 40;
+const LONGEST_WORD = 16;
 const MOST_SPANS = 3;
 /** A pattern can match a whole transcript. Of such a match, the ends are kept. */
 const LONGEST_SPAN = 2000;
@@ -58,12 +59,20 @@ function notice(cut: string, about = ""): string {
   return `[… ${counted(cut.length - pairs, "character")}${about} …]`;
 }
 
+/** A long word is cut all the same. */
+function inWholeWords(text: string, [start, end]: Span): Span {
+  const before = /(?<=\s)\S*$/.exec(text.slice(Math.max(0, start - LONGEST_WORD), Math.max(0, start)));
+  const after = /^\S*(?=\s)/.exec(text.slice(end, end + LONGEST_WORD));
+  return [start - (before?.[0].length ?? 0), end + (after?.[0].length ?? 0)];
+}
+
 /** These stretches of the text, with a notice for each cut. */
 function keeping(text: string, stretches: readonly Span[]): string {
   const splitsPair = (at: number): number => Number(/[\udc00-\udfff]/.test(text[at] ?? ""));
+  const grown = stretches.map((stretch) => inWholeWords(text, stretch));
   const parts: string[] = [];
   let done = 0;
-  for (const [from, to] of joined([[0, 0], ...stretches, [text.length, text.length]], SHORTEST_CUT)) {
+  for (const [from, to] of joined([[0, 0], ...grown, [text.length, text.length]], SHORTEST_CUT)) {
     const start = Math.max(0, from + splitsPair(from));
     if (start > done) parts.push(notice(text.slice(done, start)));
     done = Math.max(start, to - splitsPair(to));

@@ -4,7 +4,7 @@ import type { CheckStatus } from "../../rollout/checks.js";
 import { ensured } from "../../rollout/collections.js";
 import type { Excerpts } from "../../rollout/excerpt.js";
 import type { Spot } from "../../rollout/ids.js";
-import type { Group } from "../../run/group.js";
+import { type Group, groupAt } from "../../run/group.js";
 import type { Run } from "../../run/run.js";
 import { describeGroup, ROLLOUTS_SHOWN, shownRows, spotOf } from "../describe.js";
 import type { GroupDetail, RolloutDetail } from "../report.js";
@@ -165,7 +165,7 @@ export function explainRollouts(run: Run, wanted: Wanted): Explanation {
   const matching: { index: number; rows: number[]; margin: number }[] = [];
   for (let index = 0; index < run.groupCount; index++) {
     const rows = [...run.rowsOf(index).filter((row) => found.has(row))];
-    if (rows.length > 0) matching.push({ index, rows, margin: Math.min(run.group(index).margin, Number.MAX_VALUE) });
+    if (rows.length > 0) matching.push({ index, rows, margin: Math.min(groupAt(run, index).margin, Number.MAX_VALUE) });
   }
   const worstFirst = matching.sort((a, b) => a.margin - b.margin).slice(0, GROUPS_SHOWN);
   return {
@@ -173,7 +173,7 @@ export function explainRollouts(run: Run, wanted: Wanted): Explanation {
     spec: { name: run.spec.name, hash: run.spec.hash },
     matches: matching.length,
     groups: worstFirst.map(({ index, rows }) =>
-      explainGroup(run.group(index), wanted.id === undefined ? [] : rows.slice(0, ROLLOUTS_SHOWN)),
+      explainGroup(groupAt(run, index), wanted.id === undefined ? [] : rows.slice(0, ROLLOUTS_SHOWN)),
     ),
   };
 }

@@ -10,17 +10,12 @@ import { checkWritable, writePieces } from "../output-file.js";
 import type { Renderers } from "../renderers.js";
 import { type CommandDefinition, EXAMPLE_DIVISORS, EXAMPLE_RUN } from "./command.js";
 
-/** The terminal shows log text in any case. What can be saved has it only on request. */
-function renderers(savesText: boolean): Renderers<TaskReport> {
-  const saved = (report: TaskReport): TaskReport => (savesText ? report : withoutLogText(report));
-  return {
-    table: async (report, options) => (await import("../../render/terminal/tasks.js")).tasksTable(report, options),
-    json: (report) => renderJsonInPieces(saved(report)),
-    markdown: async (report, { next }) =>
-      (await import("../../render/markdown/tasks.js")).tasksMarkdown(saved(report), next),
-    html: async (report, { next }) => (await import("../../render/html/tasks.js")).tasksHtml(saved(report), next),
-  };
-}
+const RENDERERS: Renderers<TaskReport> = {
+  table: async (report, options) => (await import("../../render/terminal/tasks.js")).tasksTable(report, options),
+  json: renderJsonInPieces,
+  markdown: async (report, { next }) => (await import("../../render/markdown/tasks.js")).tasksMarkdown(report, next),
+  html: async (report, { next }) => (await import("../../render/html/tasks.js")).tasksHtml(report, next),
+};
 
 function checkOut(file: string): void {
   if (!/\.(jsonl|csv)$/i.test(file))
@@ -39,11 +34,12 @@ export const tasksCommand: CommandDefinition = {
     verbose: "list every task",
     "show-text": "put the verifier's last line and the start of prompts in reports and --out",
   },
-  formats: Object.keys(renderers(false)),
+  formats: Object.keys(RENDERERS),
   async run(call) {
     const { out, format, "show-text": savesText = false } = call.flags;
     if (out !== undefined) checkOut(out);
     const options = call.withSpec();
+    // The table shows log text in any case.
     const report = await tasks({ ...options, showText: savesText || (format ?? "table") === "table" });
     if (out !== undefined) {
       const rows = (savesText ? report : withoutLogText(report)).tasks;
@@ -51,6 +47,6 @@ export const tasksCommand: CommandDefinition = {
     }
     const [worst] = report.tasks;
     const next = worst?.status === "ok" ? undefined : commandsFor(options).withSpec("explain", "--task", worst!.task);
-    await call.answer(report, renderers(savesText), { next });
+    await call.answer(report, RENDERERS, { next, withoutText: withoutLogText });
   },
 };

@@ -1,21 +1,20 @@
 import type { GateReport, Rule, Verdict } from "../../audit/gate/rule.js";
 import { counted } from "../../rollout/wording.js";
-import { gateHeadline, isCleanPass, ruleName, ruleNotes, ruleValue, ruleVerdict } from "../rules.js";
-import { badge, commandBlock, prose, section, type Tone } from "./blocks.js";
+import { ON_PAGE, outOf } from "../grids.js";
+import { gateHeadline, gateReasons, isCleanPass, ruleGrid, ruleName, ruleValue, ruleVerdict } from "../rules.js";
+import { badge, commandBlock, disclosure, prose, section, type Tone } from "./blocks.js";
 import { html, type Markup, note } from "./markup.js";
 import { sourceFacts } from "./overview.js";
 import { page } from "./page.js";
 import { reportBody } from "./score.js";
+import { tableCard } from "./table.js";
 
 const TONES: Record<Verdict, Tone> = { pass: "good", fail: "bad", inconclusive: "doubt" };
+const MOST_REASONS = 6;
 const MOST_RULES = 40;
 
-function gravityOf({ verdict, waived }: Rule): number {
-  return waived ? 1 : { fail: 3, inconclusive: 2, pass: 0 }[verdict];
-}
-
 function ruleBlock(rule: Rule, report: GateReport): Markup {
-  const tone = rule.waived ? "doubt" : TONES[rule.verdict];
+  const tone = TONES[rule.verdict];
   const value = ruleValue(rule);
   return html`<div class="finding ${tone}">
     <p>${badge(tone, ruleVerdict(rule, report))} <code>${ruleName(rule)}</code>
@@ -25,26 +24,37 @@ function ruleBlock(rule: Rule, report: GateReport): Markup {
 }
 
 export function gateHtml(report: GateReport): string {
-  const { verdict } = report.gate;
-  const rules = report.gate.rules.toSorted((a, b) => gravityOf(b) - gravityOf(a));
-  const others = rules.length - MOST_RULES;
-  // Under a pass, a bare error would read as the warning that the headline names.
-  const isAllowed = verdict === "pass" && report.findings.some(({ severity }) => severity === "error");
+  const { verdict, rules } = report.gate;
+  const open = rules.filter((rule) => rule.verdict !== "pass");
+  const gravest = open.toSorted((a, b) => Number(b.verdict === "fail") - Number(a.verdict === "fail"));
+  const reasons = gateReasons(report);
   const lead = {
     tone: verdict === "pass" && !isCleanPass(report) ? "doubt" : TONES[verdict],
     label: verdict,
     headline: gateHeadline(report),
     below: [
-      html`<p class="advice">${isAllowed && html`<b>The rules allow this.</b> `}${prose(report.conclusion)}</p>`,
+      reasons.slice(0, MOST_REASONS).map((reason) => html`<p class="advice">${prose(reason)}</p>`),
+      reasons.length > MOST_REASONS &&
+        disclosure(
+          counted(reasons.length - MOST_REASONS, "more reason"),
+          reasons.slice(MOST_REASONS, MOST_RULES).map((reason) => note(prose(reason))),
+        ),
       sourceFacts([report]),
     ],
   } as const;
+  const grid = ruleGrid(report);
+  const audit = section("The audit", [
+    html`<p>${prose(report.conclusion)}</p>`,
+    reportBody(report, verdict === "pass"),
+  ]);
   return page(lead, [
     section("Rules", [
-      rules.slice(0, MOST_RULES).map((rule) => ruleBlock(rule, report)),
-      others > 0 && note(`And ${counted(others, "more rule")}. The findings below list each run.`),
-      ruleNotes(report).map(note),
+      gravest.slice(0, MOST_RULES).map((rule) => ruleBlock(rule, report)),
+      tableCard(
+        "Every rule",
+        outOf({ ...grid, rows: grid.rows.slice(0, ON_PAGE.rows) }, grid.rows.length, "first", "--format json"),
+      ),
     ]),
-    html`<div class="${verdict}">${section("The audit", reportBody(report, verdict === "pass"))}</div>`,
+    html`<div class="${verdict}">${audit}</div>`,
   ]);
 }

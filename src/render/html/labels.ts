@@ -1,24 +1,24 @@
 import type { Report } from "../../audit/report.js";
 import { counted, integer } from "../../rollout/wording.js";
-import { intervalText, metricLabel, metricText } from "../figures.js";
+import { labelFigures } from "../figures.js";
 import { gridOf } from "../grids.js";
 import { card } from "./blocks.js";
 import type { Content } from "./markup.js";
 import { table } from "./table.js";
 
-const RATES = ["false_pass_rate", "false_fail_rate"] as const;
-
 export function labelCard(report: Report): Content {
-  const { labels, metrics } = report;
+  const { labels } = report;
   if (!labels) return undefined;
-  const rates = RATES.filter((name) => typeof metrics[name] === "number");
-  const grid = gridOf(rates, [
-    { head: "", cell: (name) => metricLabel(name, report) },
-    { head: "share", cell: (name) => metricText(name, metrics[name]), bar: (name) => metrics[name] },
-    { head: "95% CI", cell: (name) => intervalText(name, report) ?? "" },
+  const figures = labelFigures(report);
+  const grid = gridOf(figures, [
+    { head: "", cell: ({ label }) => label },
+    { head: "estimate", cell: ({ value, note }) => `${value} ${note}` },
+    { head: "meaning", isWords: true, cell: ({ meaning }) => meaning },
   ]);
   const matched = `${counted(labels.matched, "label")} matched a rollout, and ${integer(labels.unmatched)} did not.`;
   const meaning =
-    rates.length > 0 ? "They are the truth on this page." : "The log has no outcome to hold against them.";
-  return card("Do the labels agree with the log?", `${matched} ${meaning}`, rates.length > 0 && table(grid));
+    figures.length > 0
+      ? "They are the truth on this page. These estimates are for the whole log."
+      : "The log has no outcome to hold against them.";
+  return card("Do the labels agree with the log?", `${matched} ${meaning}`, figures.length > 0 && table(grid));
 }

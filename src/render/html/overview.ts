@@ -1,6 +1,5 @@
-import { METRICS, type MetricName } from "../../audit/metrics/index.js";
 import type { Report } from "../../audit/report.js";
-import { type Figure, figuresOf } from "../figures.js";
+import { definedFigures, type Figure, payFigures } from "../figures.js";
 import { censusOf, logsOf, readingOf, rewardOf } from "../header.js";
 import { answersOf, type Standing } from "../questions.js";
 import { badge, facts, prose, type Tone } from "./blocks.js";
@@ -14,12 +13,6 @@ const BADGES: Record<Standing, [Tone, string] | undefined> = {
   plain: undefined,
 };
 const MOST_PARTS = 6;
-
-/** Where the metric's own meaning leans on a word of the command line. */
-const MEANINGS: Partial<Record<MetricName, string>> = {
-  high_scoring_failures: "failures that reach the threshold, by default the usual pay of a solved task",
-  all_checks_passed_gate_failed: "“gate” here means the outcome: these passed every check, and yet failed",
-};
 
 export function advice(text: string | undefined): Content {
   return text !== undefined && html`<p class="advice"><b>What to do.</b> ${prose(text)}</p>`;
@@ -45,16 +38,19 @@ export function answerList(report: Report): Markup {
   return html`<dl class="answers card">${rows}</dl>`;
 }
 
-function tile({ name, label, value, note, isBad }: Figure): Markup {
+function tile({ meaning, label, value, note, isBad }: Figure): Markup {
   return html`<div class="tile${isBad && " bad"}">
     <dt>${label}</dt>
     <dd><span class="value">${value}</span> <span class="note">${note}</span> ${isBad && badge("bad", "error")}</dd>
-    ${value !== "–" && html`<dd class="note">${MEANINGS[name] ?? METRICS[name].meaning}</dd>`}
+    ${value !== "–" && html`<dd class="note">${meaning}</dd>`}
   </div>`;
 }
 
 /** A page that says "Gate passed" has no red tile: its rules have judged these figures. */
 export function tiles(report: Report, isPassed: boolean): Markup {
-  const figures = figuresOf(report).map((figure) => ({ ...figure, isBad: figure.isBad && !isPassed }));
+  const figures = [...payFigures(report), ...definedFigures(report)].map((figure) => ({
+    ...figure,
+    isBad: figure.isBad && !isPassed,
+  }));
   return html`<dl class="tiles">${figures.map(tile)}</dl>`;
 }

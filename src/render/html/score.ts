@@ -7,7 +7,7 @@ import { QUESTIONS } from "../questions.js";
 import { BEST_OF_N, stepTables, type TitledGrid, tablesOf } from "../tables.js";
 import { abreast, section } from "./blocks.js";
 import { bestOfNCard } from "./charts/best-of-n.js";
-import { courseCards } from "./charts/course.js";
+import { courseCards, definedCards } from "./charts/course.js";
 import { distributionCard } from "./charts/distribution.js";
 import { findingBlocks, standingOf } from "./findings.js";
 import { groupCard } from "./groups.js";
@@ -36,7 +36,7 @@ function evidenceOf(report: Report, tables: TitledGrid[]): Record<Topic, Content
     ],
     tasks: on("tasks").map(cardOf),
     truth: [
-      abreast(hasOutcome(report) && distribution, bestOfN && bestOfNCard(report, bestOfN), labelCard(report)),
+      abreast(hasOutcome(report) && distribution, bestOfN && bestOfNCard(report, bestOfN)),
       ...on("truth")
         .filter((table) => table !== bestOfN)
         .map(cardOf),
@@ -68,6 +68,8 @@ export function reportBody(report: Report, isPassed = false): Content {
   return [
     answerList(report),
     tiles(report, isPassed),
+    labelCard(report),
+    definedCards(report, ON_PAGE.runs),
     general.filter(({ isAsked }) => isAsked).map((table) => tableCard(table.title, table, 25)),
     sections,
     section("The numbers", general.filter(({ isAsked }) => !isAsked).map(folded)),

@@ -58,7 +58,7 @@ dd { margin: 0; }
 .answers div + div { border-top: 1px solid var(--line); }
 .answers dt { font-weight: 600; }
 .tiles { display: flex; flex-wrap: wrap; gap: 10px; margin: 10px 0 0; }
-.tile { flex: 1 1 260px; padding: 10px 16px; }
+.tile { flex: 1 1 230px; padding: 10px 16px; }
 .tile dt { font-size: 13px; font-weight: 600; }
 .tile .value + .note { display: inline-block; }
 .tile .value { font-size: 22px; font-weight: 650; line-height: 1.3; }
@@ -126,7 +126,7 @@ tr > :first-child { position: sticky; left: 0; min-width: 110px; padding: 5px 6p
   .answers div, .group { grid-template-columns: minmax(0, 1fr); }
   th, td, .words tr > :last-child { padding-left: 8px; }
   tr > :first-child { min-width: 96px; padding-left: 0; }
-  .words tr > :last-child { min-width: 100px; }
+  .words tr > :last-child { min-width: 170px; }
   .bar { display: block; width: 48px; height: 5px; margin: 0 0 0 auto; }
   /* Charts shrink with the screen, so their text is set larger. */
   .chart[width="400"] { font-size: 15px; }

@@ -57,15 +57,34 @@ export function onsetCharts({ code, run, onset, component, periods }: Finding, {
   ]);
 }
 
+function wholeCourse(panels: readonly Panel[]): Content {
+  return stepCharts(panels.map((panel) => ({ ...panel, change: changeOf(panel.series) })));
+}
+
+const runName = ({ run }: Trend): string => shortText(run ?? "(none)");
+
+/** The values of `--define` over the steps, with a card for each run. */
+export function definedCards(report: Report, most: number): Content {
+  const names = Object.keys(report.defined ?? {});
+  const stories = storiesOf(report).filter(({ points }) => points.length > 1);
+  return stories.slice(0, most).map((story) => {
+    const panels = names.map((name) => {
+      const series = seriesOf(story, ({ defined }) => defined?.[name]);
+      return { title: name, series, axis: axisAround(series, 0), colour: PAINT.failure, show: decimal };
+    });
+    const charts = wholeCourse(panels);
+    return charts && card(`Defined values${stories.length > 1 ? ` in run ${runName(story)}` : ""}`, "", charts);
+  });
+}
+
 /** Folded where a finding has drawn the run already. */
 function storyCard(story: Story, isAlone: boolean): Markup {
-  const title = isAlone ? "The course of the run" : `Run ${shortText(story.run ?? "(none)")}`;
+  const title = isAlone ? "The course of the run" : `Run ${runName(story)}`;
   const count = new Set(story.points.flatMap((point) => Object.keys(point.terms))).size;
   const chosen = count > MOST_PANELS_OF_TERMS ? ` Of ${counted(count, "term")}, these moved most.` : "";
   const [reward, ...terms] = payPanels(story, leadingTerms(story, MOST_PANELS_OF_TERMS));
   const panels = [reward!, successPanel(story), ...terms, lengthPanel(story)];
-  const charts = stepCharts(panels.map((panel) => ({ ...panel, change: changeOf(panel.series) })));
-  const whole = card(title, `From the first fifth of the run to the last.${chosen}`, charts);
+  const whole = card(title, `From the first fifth of the run to the last.${chosen}`, wholeCourse(panels));
   return story.findings.length > 0 ? disclosure(`${title}, from start to end`, whole) : whole;
 }
 
