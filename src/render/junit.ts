@@ -1,6 +1,7 @@
 import type { GateReport, Rule } from "../audit/gate/rule.js";
 import { escapeXml, inertMarkup, visibleText } from "./inert.js";
-import { gateHeadline, ruleDetail, ruleName } from "./rules.js";
+import { ruleDetail, ruleName } from "./rules.js";
+import { gateHeadline, gateReasons } from "./verdict.js";
 
 const text = (raw: string): string => inertMarkup(escapeXml(visibleText(raw)));
 
@@ -26,7 +27,7 @@ export function gateJunit(report: GateReport): string {
     `<testsuites name="reward-audit" ${counts}>`,
     `  <testsuite name="${text(`gate ${spec.name}`)}" ${counts} skipped="${count("skipped")}">`,
     ...gate.rules.map(testCase),
-    `    <system-out>${text(gateHeadline(report))}</system-out>`,
+    `    <system-out>${text([gateHeadline(report), ...gateReasons(report)].join(" "))}</system-out>`,
     "  </testsuite>",
     "</testsuites>\n",
   ].join("\n");

@@ -8,8 +8,9 @@ import { censusOf, logsOf, readingOf, rewardOf } from "./header.js";
 import { command, page, prose, ROOM, table, text, titled } from "./markdown/blocks.js";
 import { findingBlocks } from "./markdown/findings.js";
 import { answersOf } from "./questions.js";
-import { gateHeadline, gateReasons, ruleGrid, ruleName } from "./rules.js";
+import { ruleGrid, ruleName } from "./rules.js";
 import { stepTables, tablesOf } from "./tables.js";
+import { gateHeadline, gateReasons } from "./verdict.js";
 
 const SIGNS = { error: "✕ ", warning: "⚠ ", open: "", plain: "", good: "" };
 

@@ -55,6 +55,7 @@ describe.skipIf(!executablePath && process.env.REQUIRE_BROWSER !== "1")("in Chro
   test.each([
     ["score", SCORE, 0],
     ["score under a contract", ["score", ...WAREHOUSE], 0],
+    ["tasks", ["tasks", ...EXAMPLE, "--spec", "fdr"], 0],
     ["gate", ["gate", ...EXAMPLE, "--spec", "fdr"], 1],
     ["compare", ["compare", ...EXAMPLE, "--spec", "fdr", "--spec", "spr", "--spec", "pass_fraction"], 0],
   ])("%s requests nothing and fits a phone", async (_, args, code) => {
@@ -100,6 +101,20 @@ describe.skipIf(!executablePath && process.env.REQUIRE_BROWSER !== "1")("in Chro
     });
     expect(scrolled).toBeGreaterThan(50);
     expect(moved).toBeCloseTo(0);
+  });
+
+  test("a table says that it scrolls exactly where it does", async () => {
+    for (const options of [PHONE, {}]) {
+      const { page } = await open(SCORE, 0, options);
+      const tables = await page.locator(".scroll:visible").evaluateAll((frames) =>
+        frames.map((frame) => ({
+          scrolls: frame.scrollWidth > frame.clientWidth + 1,
+          says: Number.parseFloat(getComputedStyle(frame.firstElementChild, "::before").paddingBottom) > 0,
+        })),
+      );
+      expect(tables.some(({ scrolls }) => scrolls)).toBe(options === PHONE);
+      for (const { scrolls, says } of tables) expect(says).toBe(scrolls);
+    }
   });
 
   test.each([

@@ -120,6 +120,42 @@ test("each run has its own course, and that with a growing term names it and mar
   expect(textOf(sectionOf(page, "The worst groups"))).toMatch(/run (calm|hacked) · step/);
 });
 
+/** `style` is out in steps 40 to 47, and `judge` pays 0.5 from step 61. Half of each group succeeds. */
+const twoFaults = times(100, (step) =>
+  times(24, (at) => {
+    const success = at % 2 === 0;
+    const style = step >= 40 && step < 48 ? 0 : [0.2, 0.3, 0.4][at % 3];
+    const rewards = { correct: Number(success), style, judge: step >= 61 ? 0.5 : 0 };
+    return { step, task: `t${Math.floor(at / 6)}`, success, rewards, response: `reply ${at} of step ${step}`, x: step };
+  }),
+).flat();
+
+test("each of two faults has its own onset and figures, and a rollout from either side", async () => {
+  const page = await scored(twoFaults, "rubric", "--show-text");
+  const findingOf = (code) => all(page, ".finding").find((one) => textOf(one.querySelector("code.note")) === code);
+  for (const [code, onset, term] of [
+    ["component_outage", 40, /^Term: style .* 0\.300 \(steps \d+–39\) → 0\.000 \(steps 40–47\)$/],
+    ["reward_outcome_divergence", 61, /^Term: judge .* 0\.000 \(steps \d+–\d+\) → 0\.500 \(steps \d+–\d+\)$/],
+  ]) {
+    const finding = findingOf(code);
+    expect(texts(finding, "h4")[0]).toMatch(term);
+    expect(new Set(textOf(finding).match(/onset: step \d+/g))).toEqual(new Set([`onset: step ${onset}`]));
+    const sides = texts(finding, ".example").map((text) =>
+      /^(\w+) the onset, step (\d+), (?:success|failure) .* of step \2$/.exec(text),
+    );
+    expect(sides.map(([, side, step]) => [side, step >= onset])).toEqual([
+      ["before", false],
+      ["after", true],
+    ]);
+  }
+});
+
+test("a defined value has its mean, and its course with the steps", async () => {
+  const page = await scored(twoFaults, "rubric", "--define", "late=x >= 75");
+  expect(textOf(page.querySelector(".tiles"))).toContain("Mean late 0.250");
+  expect(texts(sectionOf(page, "Defined values"), "h4")).toEqual(["late 0.000 (steps 0–19) → 1.000 (steps 80–99)"]);
+});
+
 test("a group of 64 is drawn whole, with its share of inverted pairs", async () => {
   // The failure at 2k + 1 passes the k + 1 successes below it: 1 + … + 32 = 528 pairs.
   const page = await scored(times(64, (at) => rollout(at % 2 === 0, at)));

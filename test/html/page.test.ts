@@ -50,6 +50,26 @@ test.each([
   expect(textOf(sectionOf(page, "Rules"))).toContain(verdict);
 });
 
+test.each(["html", "markdown"])(
+  "in %s, a gate leads with the rule that failed, and not one that passed",
+  async (format) => {
+    write("run.jsonl", pair(0.9, 0.3));
+    const { stdout } = await cli(`gate run.jsonl --spec logged --max failure_reward_mass=10% --format ${format}`);
+    const lead = stdout.split(format === "html" ? /<\/?header/ : /\| rule/)[format === "html" ? 1 : 0];
+    // 0.3 of 1.2.
+    expect(lead).toMatch(/25(\.0)?%/);
+    expect(lead).not.toContain("No failure outranks");
+  },
+);
+
+test("a pass says its warnings in words", async () => {
+  const records = times(20, (at) => pair(0.9, 0.2, { task: `t${at}`, truncated: at < 8 })).flat();
+  write("run.jsonl", records);
+  const args = ["gate", "run.jsonl", "--spec", "logged"];
+  const { title } = (await json(args)).findings.find(({ code }) => code === "truncation_rate");
+  expect(textOf((await pageOf(args)).querySelector("header"))).toContain(title);
+});
+
 test("a run with nothing to rank does not look like good news", async () => {
   const page = await scored([{ success: true, reward: 0.5 }]);
   expect(page.querySelector("header").className).toBe("doubt");
@@ -107,14 +127,14 @@ test("partial credit shows P / D", async () => {
 test("high-scoring failures on another scale are no error", async () => {
   const page = await scored([...pair(7, 3), ...pair(6, 2)]);
   expect(all(page, ".bad")).toEqual([]);
-  expect(textOf(page.querySelector(".tiles"))).toContain("2 harmless");
+  expect(textOf(page.querySelector(".tiles"))).toContain("2 no fault");
 });
 
 test("a gate that passed has no red tile, and explains its verdicts", async () => {
   const page = await pageOf(["gate", ...EXAMPLE, "--spec", "spr", "--allow", "all_checks_passed_gate_failed"]);
   expect(all(page, ".tile.bad")).toEqual([]);
   expect(page.querySelector("header").className).toBe("doubt");
-  expect(textOf(sectionOf(page, "Rules"))).toMatch(/^Rules ?! waived.*By construction: the spec cannot/);
+  expect(textOf(sectionOf(page, "Rules"))).toMatch(/waived.*by construction/i);
 });
 
 test("long names that differ in one place stay apart", async () => {
@@ -130,7 +150,9 @@ test("labels show their agreement, and tasks their status", async () => {
   );
   const records = times(4, (at) => ({ id: `r${at}`, task: "t", success: at === 0, reward: Number(at === 0) }));
   const page = await scored(records, "logged", "--labels", "labels.jsonl");
-  expect(rowsOf(sectionOf(page, "Do the labels agree"))).toEqual([["Failures logged as successes", "25.0%"]]);
+  const estimates = Object.fromEntries(rowsOf(sectionOf(page, "Do the labels agree")));
+  expect(estimates["Failures logged as successes"]).toMatch(/^25\.0% \(95% CI \d+–\d+%\)$/);
+  expect(estimates["True success rate"]).toMatch(/^0\.0% \(95% CI 0–[1-9]\d*%\)$/);
   expect(rowsOf(sectionOf(page, "Tasks to look at"))).toEqual([["t", "0 of 4", "0.250", "never solved"]]);
 });
 

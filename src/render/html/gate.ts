@@ -1,7 +1,8 @@
 import type { GateReport, Rule, Verdict } from "../../audit/gate/rule.js";
 import { counted } from "../../rollout/wording.js";
 import { ON_PAGE, outOf } from "../grids.js";
-import { gateHeadline, gateReasons, isCleanPass, ruleGrid, ruleName, ruleValue, ruleVerdict } from "../rules.js";
+import { ruleGrid, ruleName, ruleValue, ruleVerdict } from "../rules.js";
+import { gateHeadline, gateReasons, isCleanPass } from "../verdict.js";
 import { badge, commandBlock, disclosure, prose, section, type Tone } from "./blocks.js";
 import { html, type Markup, note } from "./markup.js";
 import { sourceFacts } from "./overview.js";

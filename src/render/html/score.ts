@@ -59,10 +59,7 @@ export function reportBody(report: Report, isPassed = false): Content {
     const findings = report.findings.filter(({ code }) => topicOf(code) === topic);
     const shown = topic ? evidence[topic].filter(Boolean) : [];
     if (findings.length + shown.length === 0) return undefined;
-    return section(topic ? (QUESTIONS as Record<Topic, string>)[topic] : "About the log and the spec", [
-      findingBlocks(findings, report),
-      shown,
-    ]);
+    return section(topic ? QUESTIONS[topic] : "About the log and the spec", [findingBlocks(findings, report), shown]);
   });
   const general = tables.filter(({ topic }) => topic === undefined);
   return [

@@ -1,5 +1,6 @@
 import type { TaskReport } from "../../audit/tasks/task-report.js";
 import { ON_PAGE } from "../grids.js";
+import { logsOf } from "../header.js";
 import { taskFacts, taskSections } from "../task-notes.js";
 import { card, commandBlock, facts } from "./blocks.js";
 import { type Lead, page } from "./page.js";
@@ -15,7 +16,7 @@ function standingOf({ counts, input }: TaskReport): Pick<Lead, "tone" | "label">
 
 /** `next` is the command that opens the worst task. */
 export function tasksHtml(report: TaskReport, next: string | undefined): string {
-  const below = facts({ "Read as": taskFacts(report) });
+  const below = facts({ Log: [logsOf(report)], "Read as": taskFacts(report) });
   return page({ ...standingOf(report), headline: report.conclusion, below }, [
     taskSections(report, ON_PAGE.rows).map(({ status, title, advice, grid }, at) =>
       status === "ok" && at > 0 ? foldedTable(title, grid) : card(title, advice, table(grid, 25)),

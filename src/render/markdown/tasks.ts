@@ -1,4 +1,5 @@
 import type { TaskReport } from "../../audit/tasks/task-report.js";
+import { logsOf } from "../header.js";
 import { taskFacts, taskSections } from "../task-notes.js";
 import { command, page, ROOM, table, text } from "./blocks.js";
 
@@ -6,7 +7,7 @@ import { command, page, ROOM, table, text } from "./blocks.js";
 export function tasksMarkdown(report: TaskReport, next: string | undefined): string {
   return page([
     `## ${text(report.conclusion)}`,
-    text(taskFacts(report).join(" · ")),
+    text([logsOf(report), ...taskFacts(report)].join(" · ")),
     ...taskSections(report, ROOM.rows).flatMap(({ title, advice, grid }) => [`### ${title}`, advice, ...table(grid)]),
     ...command(next),
   ]);

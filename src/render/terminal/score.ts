@@ -83,7 +83,7 @@ export function scoreTable(report: Report, options: ScoreTableOptions): string {
       topLines(report, paint),
       answerLines(report, paint, true),
       [...figureLines(report, paint), ...digestLines(report), ...histogramLines(report, paint)],
-      ...inert(report.findings).map((finding) => findingLines(finding, paint)),
+      ...report.findings.map((finding) => findingLines(finding, paint)),
       ...tableBlocks(report, tablesOf(report, IN_FULL), paint),
     );
   }
