@@ -3,6 +3,7 @@ import type { Report } from "../audit/report.js";
 import { auditTasks } from "../audit/tasks/audit-tasks.js";
 import type { TaskSummary } from "../audit/tasks/task-report.js";
 import { withoutPhrases } from "../behaviours/behaviour.js";
+import { QUICK_SAMPLING } from "../behaviours/sample.js";
 import { type RolloutText, readTexts } from "../read/second-reading.js";
 import { type Excerpts, excerptOf, spansOf, taskFinder } from "../rollout/excerpt.js";
 import { positionOf, type Spot } from "../rollout/ids.js";
@@ -115,9 +116,12 @@ async function withExcerpts(run: Run, report: Report): Promise<Report> {
 export async function withRuns<Result>(
   options: InputOptions & MetricOptions & TextOptions,
   wanted: readonly SpecOptions[],
-  detail: Detail,
+  given: Detail,
   use: (runs: [Run, ...Run[]], withText: (report: Report) => Promise<Report>) => Promise<Result>,
 ): Promise<Result> {
+  // Specs that are compared share their text, so no behaviour tells them apart.
+  const seeksBehaviours = wanted.length === 1 && options.behaviours !== false;
+  const detail = { ...given, behaviours: seeksBehaviours ? QUICK_SAMPLING : undefined };
   if (options.showText !== true) {
     const runs = await readRuns(options, wanted, detail);
     return use(runs, async (report) => (options.showPhrases ? report : withoutPhrases(report)));

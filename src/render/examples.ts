@@ -4,6 +4,8 @@ import { spansOf } from "../rollout/excerpt.js";
 
 const MOST_MARKED = 200;
 
+export const WITHOUT_PHRASES = "Phrases are log text, so they appear only under `--show-text`.";
+
 export function outcomeName(success: boolean | null): string {
   return success === null ? "unknown" : success ? "success" : "failure";
 }

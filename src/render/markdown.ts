@@ -4,7 +4,9 @@ import type { Report } from "../audit/report.js";
 import { changeSentences, comparisonGrid, preference } from "./comparison.js";
 import { familyChangeGrid } from "./family-changes.js";
 import { figuresOf } from "./figures.js";
-import { censusOf, logsOf, readingOf, rewardOf } from "./header.js";
+import { censusOf, readingOf, rewardOf } from "./header.js";
+import { logsOf } from "./inputs.js";
+import { behaviourBlocks } from "./markdown/behaviours.js";
 import { command, page, prose, ROOM, table, text, titled } from "./markdown/blocks.js";
 import { findingBlocks } from "./markdown/findings.js";
 import { answersOf } from "./questions.js";
@@ -32,6 +34,7 @@ function body(report: Report): string[] {
     source(report, rewardOf(report)),
     ...table({ head: ["question", "answer"], rows: answers, endsInWords: true }),
     ...table({ head: ["figure", "value", ""], rows: figures, endsInWords: true }),
+    ...(report.behaviours?.length ? ["### Behaviours", ...behaviourBlocks(report.behaviours)] : []),
     ...(report.findings.length > 0 ? ["### Findings", ...findingBlocks(report.findings)] : []),
     ...[
       ...(report.defined && report.by !== "step" ? stepTables(report, { ...ROOM, runs: 2 }) : []),

@@ -89,6 +89,6 @@ export function storiesOf({ trends, findings }: Report): Story[] {
     .sort((a, b) => (ranks.get(a.run) ?? ranks.size) - (ranks.get(b.run) ?? ranks.size));
 }
 
-export function stepsLabel({ step, last_step }: TrendPoint): string {
+export function stepsLabel({ step, last_step }: Pick<TrendPoint, "step" | "last_step">): string {
   return step === last_step ? String(step) : `${step}–${last_step}`;
 }

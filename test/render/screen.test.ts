@@ -11,6 +11,9 @@ const screenOf = async (records, flags = "", spec = "logged") =>
   (await cli(`score ${given(records, spec, flags)}`)).stdout;
 const SOUND = [...group("a", [1.5], [0.5, 0]), ...group("b", [1.25], [0.25])];
 
+/** A quarter of 40 rollouts. */
+const TRUNCATED = times(20, (at) => withFields({ truncated: at < 5 }, group(`t${at}`, [1.5], [0.5]))).flat();
+
 describe("score", () => {
   it("leads with the onset and the term, and answers that question first", async () => {
     const lines = (await screenOf(growingRun(undefined, 150))).trimEnd().split("\n");
@@ -28,13 +31,13 @@ describe("score", () => {
 
   it("reassures only where there is no warning", async () => {
     expect(await screenOf(SOUND)).toMatch(/^No failure outranks a success in its group, and no failure scores ≥ 1\./);
-    const text = await screenOf(withFields({ truncated: true }, SOUND));
+    const text = await screenOf(TRUNCATED);
     expect(text).toMatch(/^.*(limit|truncated)/);
     expect(text).not.toContain("No failure outranks");
   });
 
   it("spends no sentence on the lack of an outcome when a finding leads", async () => {
-    const records = times(4, (at) => ({ task: "t", reward: at / 4, truncated: true }));
+    const records = times(12, (at) => ({ task: "t", reward: at / 12, truncated: true }));
     expect((await json(`score ${given(records, "logged")}`)).conclusion).not.toContain("outcome");
   });
 
@@ -89,9 +92,10 @@ describe("score", () => {
 describe("gate", () => {
   const WAIVED = () => `gate ${given(group("t", [0.25, 2], [0.5, 0]), "logged", "--allow inversions")}`;
 
-  it("names the warnings of a pass in its first line", async () => {
-    const { code, stdout } = await cli(`gate ${given(withFields({ truncated: true }, SOUND), "logged")}`);
-    expect([code, stdout.split("\n")[0]]).toEqual([0, "Gate passed, with 1 warning (truncation_rate)."]);
+  it("names the warnings of a pass in its first lines", async () => {
+    const { code, stdout } = await cli(`gate ${given(TRUNCATED, "logged")}`);
+    expect(code).toBe(0);
+    expect(stdout).toMatch(/^Gate passed, with 1 warning\.\n.*(limit|truncated)/);
   });
 
   it("sets the commands of its advice as code in Markdown", async () => {

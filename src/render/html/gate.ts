@@ -3,12 +3,12 @@ import { counted } from "../../rollout/wording.js";
 import { ON_PAGE, outOf } from "../grids.js";
 import { ruleGrid, ruleName, ruleValue, ruleVerdict } from "../rules.js";
 import { gateHeadline, gateReasons, isCleanPass } from "../verdict.js";
-import { badge, commandBlock, disclosure, prose, section, type Tone } from "./blocks.js";
+import { badge, card, commandBlock, disclosure, prose, section, type Tone } from "./blocks.js";
 import { html, type Markup, note } from "./markup.js";
 import { sourceFacts } from "./overview.js";
 import { page } from "./page.js";
 import { reportBody } from "./score.js";
-import { tableCard } from "./table.js";
+import { table } from "./table.js";
 
 const TONES: Record<Verdict, Tone> = { pass: "good", fail: "bad", inconclusive: "doubt" };
 const MOST_REASONS = 6;
@@ -51,9 +51,13 @@ export function gateHtml(report: GateReport): string {
   return page(lead, [
     section("Rules", [
       gravest.slice(0, MOST_RULES).map((rule) => ruleBlock(rule, report)),
-      tableCard(
+      card(
         "Every rule",
-        outOf({ ...grid, rows: grid.rows.slice(0, ON_PAGE.rows) }, grid.rows.length, "first", "--format json"),
+        "",
+        table(
+          outOf({ ...grid, rows: grid.rows.slice(0, ON_PAGE.rows) }, grid.rows.length, "first", "--format json"),
+          25,
+        ),
       ),
     ]),
     html`<div class="${verdict}">${audit}</div>`,

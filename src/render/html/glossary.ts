@@ -11,6 +11,8 @@ const WORDS = {
     "Partial credit: the checks that a rollout passed (P), over the divisor (D) that is set for its family of tasks.",
   "fdr, spr":
     "Two built-in specs. fdr pays P / D, with no cap. spr pays 1 for a success plus P / (P + D), which keeps every failure below every success.",
+  Behaviour:
+    "A phrase that rises or fades over the run, is paid or punished within groups, or marks the passes that labels dispute. Two shares are those of the run's first and last quarter. A shortcut is one that early successes lacked, and that then spreads and wins.",
   Onset: "The step at which a change in the run began.",
   "95% CI": "The range in which the figure would likely lie on other tasks of this kind.",
 };

@@ -1,6 +1,7 @@
 import type { Report } from "../../audit/report.js";
 import { definedFigures, type Figure, payFigures } from "../figures.js";
-import { censusOf, logsOf, readingOf, rewardOf } from "../header.js";
+import { censusOf, readingOf, rewardOf } from "../header.js";
+import { logsOf } from "../inputs.js";
 import { answersOf, type Standing } from "../questions.js";
 import { badge, facts, prose, type Tone } from "./blocks.js";
 import { type Content, html, type Markup, shortText } from "./markup.js";

@@ -5,6 +5,7 @@ import { hasOutcome } from "../figures.js";
 import { ON_PAGE } from "../grids.js";
 import { QUESTIONS } from "../questions.js";
 import { BEST_OF_N, stepTables, type TitledGrid, tablesOf } from "../tables.js";
+import { behaviourSection } from "./behaviours.js";
 import { abreast, section } from "./blocks.js";
 import { bestOfNCard } from "./charts/best-of-n.js";
 import { courseCards, definedCards } from "./charts/course.js";
@@ -28,7 +29,7 @@ function evidenceOf(report: Report, tables: TitledGrid[]): Record<Topic, Content
   const courses = courseCards(report, ON_PAGE.runs);
   return {
     grading: [],
-    behaviour: [],
+    behaviour: [behaviourSection(report)],
     teaching: [abreast(...on("teaching").map(cardOf), !hasOutcome(report) && distribution)],
     course: [
       ...courses,

@@ -67,6 +67,10 @@ dd { margin: 0; }
 .finding { margin-top: 8px; padding: 6px 16px; border-left: 4px solid var(--tone); font-size: 14px; }
 .finding .title { font-size: 15px; font-weight: 600; }
 .title .note { font-size: 12px; }
+.behaviour { display: flex; flex-wrap: wrap; align-items: flex-start; gap: 0 24px; }
+.behaviour > :first-child { flex: 100 1 380px; min-width: 0; }
+.behaviour > .panels { flex: 1 1 320px; }
+.behaviour h3 { margin-bottom: 6px; }
 .example { margin-top: 6px; padding-top: 4px; border-top: 1px solid var(--line); }
 pre { margin: 0 0 6px; padding: 6px 10px; border-radius: 6px; background: var(--track); white-space: pre-wrap; tab-size: 4; }
 mark { border-radius: 3px; background: var(--mark); color: inherit; font-weight: 700; }

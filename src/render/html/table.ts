@@ -39,7 +39,7 @@ export function table(grid: Grid, unfolded = ROWS_UNFOLDED): Content {
   const { rows, notes = [] } = grid;
   const shown = rows.length > 2 * unfolded ? unfolded : rows.length;
   return [
-    rowsFrom(grid, 0, shown),
+    shown > 0 && rowsFrom(grid, 0, shown),
     shown < rows.length && disclosure(counted(rows.length - shown, "more row"), rowsFrom(grid, shown, rows.length)),
     notes.map((text) => note(prose(text))),
   ];

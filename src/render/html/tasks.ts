@@ -1,6 +1,6 @@
 import type { TaskReport } from "../../audit/tasks/task-report.js";
 import { ON_PAGE } from "../grids.js";
-import { logsOf } from "../header.js";
+import { logsOf } from "../inputs.js";
 import { taskFacts, taskSections } from "../task-notes.js";
 import { card, commandBlock, facts } from "./blocks.js";
 import { type Lead, page } from "./page.js";

@@ -26,7 +26,8 @@ export function table({ head, rows, endsInWords, notes = [] }: Grid): string[] {
   const line = (cells: string[]): string => `| ${cells.map(text).join(" | ")} |`;
   const isLeft = (column: number): boolean => column === 0 || (endsInWords === true && column === head.length - 1);
   const alignment = `|${head.map((_, column) => (isLeft(column) ? " :-- " : " --: ")).join("|")}|`;
-  return [[line(head), alignment, ...rows.map(line)].join("\n"), ...notes.map(prose)];
+  const lines = [line(head), alignment, ...rows.map(line)];
+  return [...(rows.length > 0 ? [lines.join("\n")] : []), ...notes.map(prose)];
 }
 
 /** Nothing, if the table has no rows. */

@@ -1,5 +1,5 @@
 import type { TaskReport } from "../../audit/tasks/task-report.js";
-import { logsOf } from "../header.js";
+import { logsOf } from "../inputs.js";
 import { taskFacts, taskSections } from "../task-notes.js";
 import { command, page, ROOM, table, text } from "./blocks.js";
 

@@ -1,5 +1,7 @@
 import type { Finding } from "../../../audit/findings/finding.js";
+import { topicOf } from "../../../audit/findings/index.js";
 import type { Report, Trend } from "../../../audit/report.js";
+import type { Behaviour } from "../../../behaviours/behaviour.js";
 import { counted, decimal, integer } from "../../../rollout/wording.js";
 import { changeOf, leadingTerms, payAt, type Series, type Story, seriesOf, storiesOf } from "../../trends.js";
 import { badge, card, disclosure } from "../blocks.js";
@@ -37,19 +39,32 @@ function lengthPanel(trend: Trend): Panel {
   return { title: "Length of replies", series, axis, colour: PAINT.neutral, show: (mean) => integer(Math.round(mean)) };
 }
 
+export function behaviourPanel({ shares, onset }: Behaviour): Panel {
+  const series = shares.map(({ step, last_step, share }) => ({ step, last_step, value: share, rollouts: 1 }));
+  return { ...sharePanel("Rollouts with the phrase", series, PAINT.failure), onset: onset ?? undefined };
+}
+
+/** Shortcuts come first among the behaviours, in the order of their findings. */
+function shortcutOf(finding: Finding, { findings, behaviours }: Report): Behaviour | undefined {
+  return behaviours?.[findings.filter(({ code }) => topicOf(code) === "behaviour").indexOf(finding)];
+}
+
 /** What a finding is about, with its own onset and the figures of the steps that it compares. */
-export function onsetCharts({ code, run, onset, component, periods }: Finding, { trends }: Report): Content {
-  const trend = trends.find((one) => one.run === (run ?? null));
+export function onsetCharts(finding: Finding, report: Report): Content {
+  const { code, run, onset, component, periods } = finding;
+  const trend = report.trends.find((one) => one.run === (run ?? null));
   if (onset === undefined || !trend) return undefined;
   const dated = (panel: Panel, figure: "reward" | "success" | "length" | "term"): Panel => {
     const [before, after] = [periods?.before, periods?.after].map((period) => {
       const value = period?.[figure];
       return period && typeof value === "number" ? { first: period.first, last: period.last, value } : undefined;
     });
-    return { ...panel, onset, change: before && after && { before, after } };
+    return { ...panel, onset, change: before && after ? { before, after } : changeOf(panel.series) };
   };
   const [reward, term] = payPanels(trend, component === undefined ? [] : [component]);
+  const shortcut = shortcutOf(finding, report);
   return stepCharts([
+    ...(shortcut ? [behaviourPanel(shortcut)] : []),
     ...(term ? [dated({ ...term, colour: PAINT.failure, badge: badge("bad", "to blame") }, "term")] : []),
     ...(code === "length_drift" ? [dated(lengthPanel(trend), "length")] : []),
     dated(reward!, "reward"),
