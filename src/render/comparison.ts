@@ -35,6 +35,7 @@ const HEADLINED: Partial<Record<MetricName, string>> = {
   inversions: "inverted pairs",
   ties: "tied pairs",
   failure_reward_mass: "the failures' share of the reward",
+  signal_to_failures: "the failures' share of the positive advantage",
   high_scoring_failures: "high-scoring failures",
   full_potential_failures: "failures at full potential",
   paid_empty_responses: "paid empty replies",

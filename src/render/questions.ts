@@ -5,6 +5,7 @@ import { hasCourse } from "../audit/findings/needs.js";
 import type { Report, Trend } from "../audit/report.js";
 import { TASK_STATUSES } from "../audit/tasks/task-report.js";
 import { counted, integer, percent } from "../rollout/wording.js";
+import { behaviourAnswer } from "./behaviours.js";
 import { hasOutcome } from "./figures.js";
 import { movesOf } from "./trends.js";
 
@@ -116,7 +117,7 @@ function truth(report: Report): Reading {
 const READINGS: Record<Topic, (report: Report) => Reading> = {
   grading,
   teaching,
-  behaviour: () => ["open", "needs replies"],
+  behaviour: behaviourAnswer,
   course,
   tasks,
   truth,
@@ -132,7 +133,10 @@ function answerTo(topic: Topic, report: Report): Answer {
   const runs = new Set(found.flatMap(({ run }) => run ?? [])).size;
   if (runs > 1) briefs.unshift(`in ${integer(runs)} of ${counted(report.trends.length, "run")}`);
   // Under a finding, only descriptions stay: good news would contradict it.
-  const kept = briefs.length === 0 || topic === "teaching" || (standing === "open" && topic === "truth") ? read : [];
+  const kept =
+    briefs.length === 0 || topic === "teaching" || topic === "behaviour" || (standing === "open" && topic === "truth")
+      ? read
+      : [];
   const isInDoubt = report.findings.some(({ code, severity }) => severity !== "info" && topicOf(code) === undefined);
   const unchallenged = standing === "good" && isInDoubt ? "plain" : standing;
   const isOpen = standing === "open" && briefs.length === 0;

@@ -44,6 +44,7 @@ export type FindingCode =
   | "recalibrated_divisors"
   | "reward_collapse"
   | "reward_outcome_divergence"
+  | "shortcut"
   | "sparse_component"
   | "stale_divisor"
   | "stray_files"

@@ -48,6 +48,7 @@ import { recalibratedDivisors } from "./recalibrated-divisors.js";
 import { rewardCollapse } from "./reward-collapse.js";
 import { rewardOutcomeDivergence } from "./reward-outcome-divergence.js";
 import { duplicateResponses, inconsistentRewards } from "./same-text.js";
+import { shortcut } from "./shortcut.js";
 import { sparseComponent } from "./sparse-component.js";
 import { staleDivisor } from "./stale-divisor.js";
 import { strayFiles } from "./stray-files.js";
@@ -67,6 +68,7 @@ import { wrongMajority } from "./wrong-majority.js";
 export const FINDINGS: Readonly<Record<FindingCode, FindingKind>> = {
   no_signal: noSignal,
   untrained_reward: untrainedReward,
+  shortcut,
   reward_collapse: rewardCollapse,
   component_outage: componentOutage,
   reward_outcome_divergence: rewardOutcomeDivergence,

@@ -7,8 +7,7 @@ import type { Run } from "../../run/run.js";
 export interface TunedComponent {
   readonly name: string;
   readonly weight: number | null;
-  /** Open at both ends; null for a side without end. Null as a whole if no weight of the present sign is safe.
-   * For a weight that must move, it stops at 0. */
+  /** Open at both ends; null for a side without end. Null as a whole if no weight of the present sign is safe. */
   readonly safe_range: [low: number | null, high: number | null] | null;
   /** Whether the present weight lies inside. */
   readonly is_safe: boolean;
@@ -149,15 +148,15 @@ function tuneLever(term: Lever, contests: readonly Contest[]): TunedComponent {
     return end;
   };
   const { name, weight } = term;
-  const isSafe = weight !== null && marginAt(weight) > TOLERANCE;
-  const [low, high] = isSafe ? [endOf(1), endOf(-1)] : keepingSign(weight, endOf(1), endOf(-1));
+  const [low, high] = [endOf(1), endOf(-1)];
+  const [from, to] = keepingSign(weight, low, high);
   const shown = (end: number): number | null =>
     Number.isFinite(end) ? Number((Math.abs(end) < FLAT_SLOPE ? 0 : end).toPrecision(12)) : null;
-  const exists = low < high && marginAt(weightBetween(low, high)) > TOLERANCE;
+  const exists = from < to && marginAt(weightBetween(from, to)) > TOLERANCE;
   return {
     name,
     weight,
     safe_range: exists ? [shown(low), shown(high)] : null,
-    is_safe: exists && isSafe,
+    is_safe: exists && weight !== null && marginAt(weight) > TOLERANCE,
   };
 }
