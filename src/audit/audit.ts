@@ -1,3 +1,4 @@
+import { behavioursOf } from "../behaviours/search.js";
 import { type Group, groupAt } from "../run/group.js";
 import type { Run } from "../run/run.js";
 import { conclusionOf } from "./conclusion.js";
@@ -16,9 +17,9 @@ import {
   breakdownKeys,
   breakdownMeter,
   type Measured,
-  measureStretch,
   reportMeter,
   stretchesOf,
+  stretchMeasurer,
 } from "./measure/pass.js";
 import { dimensionFor, familiesOf, namedBy, nodesOf, stepsOf } from "./measure/summaries.js";
 import { Totals } from "./measure/totals.js";
@@ -27,7 +28,6 @@ import { type Measure, ratio } from "./metrics/measure.js";
 import { highScoringSuccesses } from "./metrics/pay.js";
 import type { Report } from "./report.js";
 import { summariseTasks } from "./tasks/audit-tasks.js";
-import { Tasks } from "./tasks/task-sums.js";
 import { bestOfN } from "./teaching/best-of-n.js";
 import { creditAgreement } from "./teaching/credit.js";
 import { SelectionPressure } from "./teaching/selection.js";
@@ -44,7 +44,7 @@ export interface ReportSettings {
 
 export async function audit(run: Run, { by, commands, inputs, measuredElsewhere }: ReportSettings): Promise<Report> {
   const courses = coursesOf(run);
-  const stretches = (await measuredElsewhere?.()) ?? stretchesOf(run).map((own) => measureStretch(run, by, own));
+  const stretches = (await measuredElsewhere?.()) ?? stretchesOf(run).map(stretchMeasurer(run, by));
   const parts = <Key extends keyof Measured>(key: Key): Measured[Key][] => stretches.map((stretch) => stretch[key]);
 
   const meter = reportMeter(run);
@@ -91,9 +91,10 @@ export async function audit(run: Run, { by, commands, inputs, measuredElsewhere 
     by,
     breakdown,
     tasks: by === "task" ? breakdown : undefined,
-    task_summary: task.exists ? summariseTasks(new Tasks(run, task, parts("tasks"))) : undefined,
+    task_summary: task.exists ? summariseTasks(run, parts("wholeTasks"), parts("tasks")) : undefined,
     nodes: nodesOf(run),
     success_candidates: input.unknown_outcome === input.rollouts ? successCandidates(run) : undefined,
+    ...behavioursOf(run),
     distribution: census.distribution(),
     high_scoring_successes: totals.of(highScoringSuccesses)!,
     worst_groups: worstGroups(METRICS.min_margin).map((group) => describeGroup(group, shownRows(group))),

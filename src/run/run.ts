@@ -9,7 +9,6 @@ import type { Spec } from "../reward/spec.js";
 import type { TableData } from "../store/data.js";
 import type { Choices } from "../store/readers.js";
 import type { Estimator } from "./advantage.js";
-import { Group, groupAt, groupsOf } from "./group.js";
 import type { Grouping } from "./grouping.js";
 import { NamedValues } from "./named-values.js";
 import { idOf, placeOf } from "./places.js";
@@ -199,16 +198,6 @@ export class Run implements RunContext {
   /** Unscored rollouts too. */
   rowsOf(group: number): Int32Array {
     return this.rollouts.subarray(this.groupStarts[group], this.groupStarts[group + 1]);
-  }
-
-  /** Use `groupAt`. */
-  group(index: number, into = new Group(this)): Group {
-    return groupAt(this, index, into);
-  }
-
-  /** Use `groupsOf`. */
-  groups(): Generator<Group> {
-    return groupsOf(this);
   }
 }
 

@@ -1,6 +1,6 @@
 import { availableParallelism } from "node:os";
 import { Worker } from "node:worker_threads";
-import { type Measured, measureStretch, stretchesOf } from "../audit/measure/pass.js";
+import { type Measured, stretchesOf, stretchMeasurer } from "../audit/measure/pass.js";
 import type { Run, RunContext, StoredRun } from "../run/run.js";
 import { isShared, sharedArray } from "../store/data.js";
 
@@ -21,9 +21,9 @@ export function* measureShare(
   run: Run,
   { by, next }: Pick<MeasuringJob, "by" | "next">,
 ): Generator<[position: number, measured: Measured]> {
-  const stretches = stretchesOf(run);
+  const [stretches, measure] = [stretchesOf(run), stretchMeasurer(run, by)];
   for (let position = Atomics.add(next, 0, 1); position < stretches.length; position = Atomics.add(next, 0, 1))
-    yield [position, measureStretch(run, by, stretches[position]!)];
+    yield [position, measure(stretches[position]!)];
 }
 
 /**

@@ -13,6 +13,7 @@ const NEED_MORE = [
   "duplicate_responses",
   "truncation_rate",
   "error_rate",
+  "tool_error_rate",
   "credit_concordance",
 ];
 
@@ -72,6 +73,7 @@ it("gives null, never 0, where there is no basis", async () => {
     "inversion_rate",
     "min_margin",
     "failure_advantage_share",
+    "signal_to_failures",
     "top_pick_failure_rate",
     "logged_mismatches",
     ...NEED_MORE,

@@ -37,14 +37,17 @@ const mixedGroups = (rollouts) => groupsOf(rollouts).filter((all) => won(all).le
 
 /** The numerator and denominator of each ratio that has an interval. */
 function fractionsOf(rollouts, estimator) {
-  const pushed = (pick) =>
-    positive(mixedGroups(rollouts).flatMap((all) => pick(all).map((one) => advantageOf(one, all, estimator))));
+  const pushed = (pick, among = mixedGroups) =>
+    positive(among(rollouts).flatMap((all) => pick(all).map((one) => advantageOf(one, all, estimator))));
   const paid = (pick) => positive(rewards(pick(rollouts)));
   const margins = marginsOf(rollouts);
   return {
     failure_reward_mass: [paid(lost), paid(lost) + paid(won)],
     inversion_rate: [margins.filter((margin) => margin < -EQUAL).length, margins.length],
     failure_advantage_share: [pushed(lost), pushed(lost) + pushed(won)].map((value) => (value > 1e-7 ? value : 0)),
+    signal_to_failures: [pushed(lost, groupsOf), pushed(lost, groupsOf) + pushed(won, groupsOf)].map((value) =>
+      value > 1e-7 ? value : 0,
+    ),
   };
 }
 

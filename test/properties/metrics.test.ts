@@ -74,7 +74,7 @@ it("intervals are clustered by task", async () => {
     for (const name of Object.keys(intervals)) seen.add(name);
   };
   await holds([manyTasks, estimator], asDefined, 15);
-  expect(seen.size).toBe(3);
+  expect(seen.size).toBe(4);
 });
 
 it("advantages are as defined, and adding a constant to every reward leaves them unchanged", () =>

@@ -1,7 +1,6 @@
 import { shownRunNames } from "../../rollout/runs.js";
 import { compareText } from "../../rollout/values.js";
 import { type Block, blocksOf } from "../../run/block.js";
-import type { Group } from "../../run/group.js";
 import { inversions, pairs } from "../../run/pairs.js";
 import type { Run } from "../../run/run.js";
 import { isLoggedTotal } from "../../run/terms.js";
@@ -32,7 +31,7 @@ function runsWithTokens({ columns: { tokens, run, step }, records }: Run): Set<n
 }
 
 /** Sums the groups of each run by step. Groups with no step are left out. */
-export class Courses {
+class Courses {
   private readonly run: Run;
   /** As they are shown, by number. */
   private readonly names: readonly string[];
@@ -49,12 +48,7 @@ export class Courses {
     this.hasTerms = run.parts !== run.paid || !run.terms.every(isLoggedTotal);
   }
 
-  /** Use `coursesOf`. */
-  add({ block, position }: Group): void {
-    if (position === 0) this.addBlock(block);
-  }
-
-  addBlock(block: Block): void {
+  add(block: Block): void {
     const { columns, parts, defined } = this.run;
     const { rows, starts, reward } = block.scored;
     const [pairCounts, inverted] = [block.of(pairs), block.of(inversions)];
@@ -102,6 +96,6 @@ export class Courses {
 
 export function coursesOf(run: Run): Course[] {
   const courses = new Courses(run);
-  if (run.columns.step.exists) for (const block of blocksOf(run)) courses.addBlock(block);
+  if (run.columns.step.exists) for (const block of blocksOf(run)) courses.add(block);
   return courses.finish();
 }

@@ -43,13 +43,14 @@ export class TermTallier {
     const { step } = this.run.columns;
     for (let from = 0, to = 1; from < block.groupCount; to++) {
       if (to < block.groupCount && Object.is(step.at(block.firstRow(to)), step.at(block.firstRow(from)))) continue;
-      this.addStep(block, from, to);
+      const variance = this.addStep(block, from, to);
+      this.close(block, from, block.scored.starts[to]! - block.scored.starts[from]!, variance);
       from = to;
     }
   }
 
-  /** The groups `from` up to `to`. Amounts are taken from the first, so that a constant gives exactly 0. */
-  private addStep(block: Block, from: number, to: number): void {
+  /** The groups `from` up to `to`; returns their variance. Amounts are taken from the first, so a constant gives 0. */
+  private addStep(block: Block, from: number, to: number): number {
     const { open, present, run } = this;
     const { ends, items } = run.columns.payments;
     const [names, pays, standIns] = [items.name.values, items.contribution.values, items.isStandIn.values];
@@ -80,7 +81,7 @@ export class TermTallier {
         }
       }
     }
-    this.close(block, from, starts[to]! - starts[from]!, variance);
+    return variance;
   }
 
   private close(block: Block, group: number, scored: number, variance: number): void {

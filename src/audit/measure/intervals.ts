@@ -1,13 +1,11 @@
 // 95% intervals clustered by task: rollouts of one task are not independent, even across steps.
 import type { Block, Sum } from "../../run/block.js";
 import type { Run } from "../../run/run.js";
-import { METRICS, type MetricName } from "../metrics/index.js";
-import { ClusteredRatio, type Interval } from "./clustered-ratio.js";
+import { type Intervals, METRICS } from "../metrics/index.js";
+import { ClusteredRatio } from "./clustered-ratio.js";
 import { type Dimension, labelDimension, sharedNumbers } from "./dimension.js";
 import type { Meter } from "./meter.js";
 import { forEachKey, Tallier, type Tallies } from "./tallies.js";
-
-export type Intervals = { [Name in MetricName]?: Interval };
 
 /** Of some groups. It is plain data. */
 export interface Clusters {
@@ -45,21 +43,28 @@ function addWhole(ratio: ClusteredRatio, clusters: Int32Array, parts: Float64Arr
 }
 
 export class ClusterTallier {
-  readonly clusters: Clusters;
   private readonly ratios: (readonly [Sum, Sum])[];
   private readonly tallier: Tallier;
+  private whole: ClusteredRatio[];
 
-  constructor(meter: Meter, groups: number) {
+  constructor(meter: Meter) {
     this.ratios = ratiosOf(meter);
-    this.tallier = new Tallier(this.ratios.flat(), clusterDimension(meter.run), groups);
-    this.clusters = { whole: this.ratios.map(() => new ClusteredRatio()), open: this.tallier.tallies };
+    this.tallier = new Tallier(this.ratios.flat(), clusterDimension(meter.run));
+    this.whole = this.ratios.map(() => new ClusteredRatio());
   }
 
   add(block: Block): void {
     const clusters = clustersIn(block);
-    if (clusters.some((cluster) => cluster >= 0)) this.tallier.add(block, clusters);
+    if (block.run.tasksRecur) this.tallier.add(block, clusters);
     for (const [at, [part, whole]] of this.ratios.entries())
-      addWhole(this.clusters.whole[at]!, clusters, block.of(part), block.of(whole));
+      addWhole(this.whole[at]!, clusters, block.of(part), block.of(whole));
+  }
+
+  /** Hands over what was added, and starts afresh. */
+  take(): Clusters {
+    const { whole } = this;
+    this.whole = this.ratios.map(() => new ClusteredRatio());
+    return { whole, open: this.tallier.take() };
   }
 }
 

@@ -32,8 +32,6 @@ export class Meter {
     );
   }
 
-  measure(_group: unknown): void {}
-
   emptyTally(): Float64Array {
     return Float64Array.from(this.sums, ({ keepsLeast }) => (keepsLeast ? Infinity : 0));
   }

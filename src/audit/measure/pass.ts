@@ -4,7 +4,8 @@ import { blocksOf, endAfter } from "../../run/block.js";
 import { oncePerRun, type Run } from "../../run/run.js";
 import { FINDING_MEASURES } from "../findings/index.js";
 import { highScoringSuccesses } from "../metrics/pay.js";
-import { taskTallier } from "../tasks/task-sums.js";
+import { Shortlist, type Shortlisted } from "../tasks/shortlist.js";
+import { forEachTaskIn, taskTallier } from "../tasks/task-sums.js";
 import { countRanks, type RankCounts } from "../teaching/best-of-n.js";
 import { type Credits, noteCredits } from "../teaching/credit.js";
 import { type Covariances, correlate } from "../teaching/selection.js";
@@ -19,12 +20,17 @@ import { addToSubtotals, noSubtotals, type Subtotals } from "./totals.js";
 const MOST_STRETCHES = 48;
 const SHORTEST_STRETCH = 2 ** 15;
 
+/** The groups `from` up to `to`. */
+type Stretch = readonly [from: number, to: number];
+
 /** All that a report needs of some consecutive groups, as plain data. */
 export interface Measured {
   readonly totals: Subtotals;
   readonly clusters: Clusters;
   /** In the order of `breakdownKeys`. */
   readonly breakdowns: readonly Tallies[];
+  /** A task of one group is judged at once, and needs no memory. The others are tallied. */
+  readonly wholeTasks: Shortlisted;
   readonly tasks: Tallies;
   readonly counts: Counts;
   readonly terms: TermSums;
@@ -42,46 +48,51 @@ export function breakdownKeys({ columns: { family, step } }: Run, by: string | u
   return [...new Set([family.exists && "family", step.exists && "step", by])].flatMap((key) => key || []);
 }
 
-/** Each is the groups `from` up to `to`. */
-export function stretchesOf(run: Run): [from: number, to: number][] {
+export function stretchesOf(run: Run): Stretch[] {
   const length = Math.max(SHORTEST_STRETCH, Math.ceil(run.rollouts.length / MOST_STRETCHES));
-  const stretches: [number, number][] = [];
+  const stretches: Stretch[] = [];
   for (let from = 0; from < run.groupCount; from = stretches.at(-1)![1])
     stretches.push([from, endAfter(run, from, run.groupCount, length)]);
   return stretches;
 }
 
-export function measureStretch(run: Run, by: string | undefined, [from, to]: readonly [number, number]): Measured {
+/** Returns what measures one stretch after another. */
+export function stretchMeasurer(run: Run, by: string | undefined): (stretch: Stretch) => Measured {
   const meter = reportMeter(run);
-  const clusters = new ClusterTallier(meter, to - from);
-  const breakdowns = breakdownKeys(run, by).map(
-    (key) => new Tallier(breakdownMeter(run).sums, dimensionFor(run, key), to - from),
-  );
-  const tasks = taskTallier(run, run.columns.task, to - from);
-  const terms = new TermTallier(run);
-  const measured: Measured = {
-    totals: noSubtotals(meter),
-    clusters: clusters.clusters,
-    breakdowns: breakdowns.map(({ tallies }) => tallies),
-    tasks: tasks.tallies,
-    counts: new Counts(run),
-    terms: terms.totals,
-    covariances: [],
-    ranks: new Map(),
-    credits: { tasks: [], rates: [], credits: [] },
+  const clusters = new ClusterTallier(meter);
+  const breakdowns = breakdownKeys(run, by).map((key) => new Tallier(breakdownMeter(run).sums, dimensionFor(run, key)));
+  const tasks = taskTallier(run, run.columns.task);
+  return ([from, to]) => {
+    const [totals, counts, terms] = [noSubtotals(meter), new Counts(run), new TermTallier(run)];
+    const shortlist = new Shortlist(run.columns.task);
+    const covariances: Covariances = [];
+    const ranks: RankCounts = new Map();
+    const credits: Credits = { tasks: [], rates: [], credits: [] };
+    for (const block of blocksOf(run, from, to)) {
+      addToSubtotals(block, meter, totals);
+      clusters.add(block);
+      for (const breakdown of breakdowns) breakdown.addParts(block);
+      if (run.tasksRecur) tasks.addParts(block);
+      else forEachTaskIn(block, (task) => shortlist.add(task));
+      count(block, counts);
+      terms.add(block);
+      correlate(block, covariances);
+      countRanks(block, ranks);
+      noteCredits(block, credits);
+    }
+    return {
+      totals,
+      clusters: clusters.take(),
+      breakdowns: breakdowns.map((breakdown) => breakdown.take()),
+      wholeTasks: shortlist.result(),
+      tasks: tasks.take(),
+      counts,
+      terms: terms.totals,
+      covariances,
+      ranks,
+      credits,
+    };
   };
-  for (const block of blocksOf(run, from, to)) {
-    addToSubtotals(block, meter, measured.totals);
-    clusters.add(block);
-    for (const breakdown of breakdowns) breakdown.addParts(block);
-    if (run.columns.task.exists) tasks.addParts(block);
-    count(block, measured.counts);
-    terms.add(block);
-    correlate(block, measured.covariances);
-    countRanks(block, measured.ranks);
-    noteCredits(block, measured.credits);
-  }
-  return measured;
 }
 
 /** What can move to another thread without a copy. */

@@ -25,23 +25,24 @@ function addInto(totals: Float64Array, slots: Int32Array, values: Float64Array, 
 
 /** Adds up sums by a key of each group. */
 export class Tallier {
-  readonly tallies: Tallies;
   private readonly sums: readonly Sum[];
   private readonly dimension: Dimension;
+  /** By key. An entry counts only if its slot has that key, so none needs clearing. */
   private readonly slotOf: Int32Array;
+  private tallies: Tallies;
 
-  /** It starts with room for a key in each of `groups`. Room that is never written costs no memory. */
-  constructor(sums: readonly Sum[], dimension: Dimension, groups: number) {
-    const room = 1 + Math.min(groups, dimension.count);
+  constructor(sums: readonly Sum[], dimension: Dimension) {
     this.sums = sums;
     this.dimension = dimension;
     this.slotOf = new Int32Array(dimension.count);
-    this.tallies = {
-      slots: 1,
-      keys: new Int32Array(room),
-      rows: new Int32Array(room),
-      totals: sums.map(() => new Float64Array(room)),
-    };
+    this.tallies = this.empty();
+  }
+
+  /** Hands over what was added, and starts afresh. */
+  take(): Tallies {
+    const { tallies } = this;
+    this.tallies = this.empty();
+    return tallies;
   }
 
   /** A group whose rollouts differ in the dimension counts as one group for each of their values. */
@@ -58,7 +59,10 @@ export class Tallier {
     const firstNew = tallies.slots;
     for (let group = 0; group < keys.length; group++) {
       const key = keys[group]!;
-      if (key >= 0) slots[group] = slotOf[key] || this.open(key, block.firstRow(group));
+      if (key < 0) continue;
+      const slot = slotOf[key]!;
+      slots[group] =
+        slot > 0 && slot < tallies.slots && tallies.keys[slot] === key ? slot : this.open(key, block.firstRow(group));
     }
     for (const [position, sum] of sums.entries()) {
       if (sum.keepsLeast) tallies.totals[position]!.fill(Infinity, firstNew, tallies.slots);
@@ -66,13 +70,22 @@ export class Tallier {
     }
   }
 
+  private empty(): Tallies {
+    return {
+      slots: 1,
+      keys: new Int32Array(1),
+      rows: new Int32Array(1),
+      totals: this.sums.map(() => new Float64Array(1)),
+    };
+  }
+
   private open(key: number, row: number): number {
     const { tallies } = this;
     const slot = tallies.slots++;
     if (slot === tallies.keys.length) {
-      tallies.keys = withLength(tallies.keys, 2 * slot);
-      tallies.rows = withLength(tallies.rows, 2 * slot);
-      tallies.totals = tallies.totals.map((totals) => withLength(totals, 2 * slot));
+      tallies.keys = withLength(tallies.keys, 4 * slot);
+      tallies.rows = withLength(tallies.rows, 4 * slot);
+      tallies.totals = tallies.totals.map((totals) => withLength(totals, 4 * slot));
     }
     tallies.keys[slot] = key;
     tallies.rows[slot] = row;

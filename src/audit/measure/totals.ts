@@ -1,6 +1,5 @@
 import { type Block, blocksOf } from "../../run/block.js";
 import type { Measure } from "../metrics/measure.js";
-import { byGroup } from "../metrics/sums.js";
 import type { Meter } from "./meter.js";
 import { Worst } from "./worst.js";
 
@@ -21,11 +20,7 @@ function reduced(start: number, values: Float64Array, keepsLeast = false): numbe
   return total;
 }
 
-function offerGroups(
-  block: Block,
-  { adds, badness, worstBy = badness && byGroup(badness, adds[0]!) }: Measure,
-  worst: Worst,
-): void {
+function offerGroups(block: Block, { adds, worstBy }: Measure, worst: Worst): void {
   if (!worstBy) return;
   const counts = block.of(adds[0]!);
   let scores: Float64Array | undefined;

@@ -35,6 +35,9 @@ export const METRIC_NAMES = Object.keys(METRICS) as MetricName[];
 /** A metric without a basis is null. Some are there only under a spec that reads what they need. */
 export type Metrics = { [Name in MetricName]?: number | null };
 
+/** 95% intervals, clustered by task. */
+export type Intervals = { [Name in MetricName]?: [low: number, high: number] };
+
 export function isMetricName(name: string): name is MetricName {
   return Object.hasOwn(METRICS, name);
 }

@@ -1,5 +1,4 @@
 import type { Sum } from "../../run/block.js";
-import type { Group } from "../../run/group.js";
 import type { Run } from "../../run/run.js";
 import { countWhere, type RowTest } from "./sums.js";
 
@@ -13,8 +12,6 @@ export interface Measure {
   needs?(run: Run): boolean;
   /** Ranks the groups that add to its first sum. The worst few are kept, as examples. */
   readonly worstBy?: Sum;
-  /** The same, group by group. Use `worstBy`. */
-  readonly badness?: (group: Group) => number;
 }
 
 /** The total of `count`, once every total of `basis` is above 0. */

@@ -1,16 +1,12 @@
 import type { Bounds } from "../../reward/bounds.js";
-import type { Sum as BlockSum } from "../../run/block.js";
-import type { Group } from "../../run/group.js";
+import type { Sum } from "../../run/block.js";
 import type { AuditSettings, Run } from "../../run/run.js";
 import type { ClusteredRatio, Interval } from "../measure/clustered-ratio.js";
-import { type Measure, shareOf, total as totalOf } from "./measure.js";
-import { byGroup, rollouts } from "./sums.js";
-
-export type { Measure, RolloutCount } from "./measure.js";
+import { type Measure, shareOf } from "./measure.js";
 
 /** How a metric gets a 95% interval from some ratios, each summed task by task. */
 export interface IntervalRule {
-  readonly ratios: readonly (readonly [part: BlockSum, whole: BlockSum])[];
+  readonly ratios: readonly (readonly [part: Sum, whole: Sum])[];
   of(ratios: readonly ClusteredRatio[]): Interval | undefined;
 }
 
@@ -25,8 +21,6 @@ export interface Metric extends Measure {
   readonly interval?: IntervalRule;
   /** The gate allows none by default. If it is `required`, a log that cannot measure it is inconclusive. */
   readonly defaultLimit?: "required" | "if measured";
-  /** What the default limit counts, if that is only a part of the metric. */
-  countedByDefault?(run: Run): number;
   /** For a count: what to use for a limit that is a share. */
   readonly asShare?: string;
   /** For a figure that groups do not add up to. Breakdowns lack it. */
@@ -37,13 +31,6 @@ export interface Metric extends Measure {
   readonly finding?: string;
 }
 
-export function shareWithInterval(part: BlockSum, whole: BlockSum): Measure & Pick<Metric, "interval"> {
+export function shareWithInterval(part: Sum, whole: Sum): Measure & Pick<Metric, "interval"> {
   return { ...shareOf(part, whole), interval: { ratios: [[part, whole]], of: ([share]) => share!.interval() } };
-}
-
-export type Sum = (group: Group) => number;
-
-/** Use `total` of measure.ts. */
-export function total(count: Sum): Measure {
-  return totalOf(byGroup(count, rollouts));
 }

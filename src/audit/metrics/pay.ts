@@ -123,7 +123,6 @@ export const PAY_METRICS = {
     ...total(highScoring("isFailure"), known),
     asShare: "--tolerate",
     defaultLimit: "required",
-    countedByDefault: (run) => run.rollouts.filter(paidLikeSuccess(run)).length,
     isGuaranteed: (bounds, { threshold }) => failuresStayBelow(bounds, threshold),
   },
 } satisfies Record<string, Metric>;

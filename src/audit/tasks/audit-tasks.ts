@@ -1,19 +1,19 @@
+import { sumOf } from "../../rollout/collections.js";
 import { compareText } from "../../rollout/values.js";
 import { counted, integer } from "../../rollout/wording.js";
 import { blocksOf } from "../../run/block.js";
 import type { Run } from "../../run/run.js";
+import type { Tallies } from "../measure/tallies.js";
 import { ratio } from "../metrics/measure.js";
 import { usualError, type VerifierOutput } from "./broken.js";
 import { type CheckTally, tallyChecks } from "./check-tallies.js";
 import { textsWithBothOutcomes } from "./flaky.js";
+import { noCounts, Shortlist, type Shortlisted, worseFirst } from "./shortlist.js";
 import { countOf } from "./task-index.js";
 import { givesNoSignal, TASK_STATUSES, type TaskReport, type TaskRow, type TaskSummary } from "./task-report.js";
 import { FEWEST_OUTCOMES, isNeverSolved, type Task, Tasks, taskTallier } from "./task-sums.js";
 
-export { isNeverSolved };
-
 const FEWEST_REPORTS = 3;
-const MOST_IN_SUMMARY = 100;
 const NO_CHECKS: readonly string[] = Object.freeze([]);
 
 function checksThat(run: Run, rows: Iterable<number>, holds: (tally: CheckTally) => boolean): string[] {
@@ -21,9 +21,6 @@ function checksThat(run: Run, rows: Iterable<number>, holds: (tally: CheckTally)
     name !== "" && holds(tally) ? name : [],
   );
 }
-
-const noCounts = (): TaskReport["counts"] =>
-  Object.fromEntries(TASK_STATUSES.map((status) => [status, 0])) as TaskReport["counts"];
 
 function sortedNames(names: string[]): readonly string[] {
   return names.length === 0 ? NO_CHECKS : [...new Set(names)].sort(compareText);
@@ -65,24 +62,6 @@ function rowOf(tasks: Tasks, task: Task, outputOf: VerifierOutput): TaskRow {
   };
 }
 
-type Ranked = Omit<Task, "number" | "row" | "reward" | "scored">;
-
-const successRate = ({ successes, failures }: Ranked): number => successes / (successes + failures || 1);
-
-/** Among tasks of one status, one without a signal teaches nothing, and wastes more with each rollout. */
-function worseFirst(a: Ranked, b: Ranked): number {
-  if (a.status !== b.status) return TASK_STATUSES.indexOf(a.status) - TASK_STATUSES.indexOf(b.status);
-  return (
-    (a.status === "broken" ? b.ungraded / b.rollouts - a.ungraded / a.rollouts : 0) ||
-    b.flaky_texts - a.flaky_texts ||
-    b.inversions - a.inversions ||
-    b.ties - a.ties ||
-    Number(givesNoSignal(b)) - Number(givesNoSignal(a)) ||
-    b.rollouts - a.rollouts ||
-    successRate(a) - successRate(b)
-  );
-}
-
 function conclusionOf({ input, counts, tasks }: Pick<TaskReport, "input" | "counts" | "tasks">): string {
   const all = counted(tasks.length, input.named_by);
   const parts = TASK_STATUSES.filter((status) => status !== "ok" && counts[status] > 0).map(
@@ -102,11 +81,11 @@ function conclusionOf({ input, counts, tasks }: Pick<TaskReport, "input" | "coun
 export function auditTasks(run: Run, outputOf: VerifierOutput): TaskReport {
   const { columns, spec, rollouts } = run;
   const namedBy = columns.task.exists ? "task" : "group";
-  const tallier = taskTallier(run, columns[namedBy], run.groupCount);
+  const tallier = taskTallier(run, columns[namedBy]);
   for (const block of blocksOf(run)) tallier.addParts(block);
-  const all = new Tasks(run, columns[namedBy], [tallier.tallies]);
+  const all = new Tasks(run, columns[namedBy]);
   const tasks: TaskRow[] = [];
-  all.forEach((task) => {
+  all.forEach([tallier.take()], (task) => {
     tasks.push(rowOf(all, task, outputOf));
   });
   tasks.sort((a, b) => worseFirst(a, b) || compareText(a.task, b.task));
@@ -127,28 +106,16 @@ export function auditTasks(run: Run, outputOf: VerifierOutput): TaskReport {
   return { schema_version: 1, conclusion: conclusionOf(figures), ...figures };
 }
 
-/** For the report of `score`: the counts, and rows without log text for the worst tasks. It keeps few at a time. */
-export function summariseTasks(tasks: Tasks): TaskSummary {
-  const { texts } = tasks.names;
-  const inOrder = (a: Task, b: Task): number => worseFirst(a, b) || compareText(texts.at(a.number), texts.at(b.number));
-  const counts = noCounts();
-  let worst: Task[] = [];
-  let last: Task | undefined;
-  let total = 0;
-  tasks.forEach((task) => {
-    total++;
-    counts[task.status]++;
-    if (task.status === "ok" || (last && inOrder(task, last) > 0)) return;
-    if (worst.push(task) < 2 * MOST_IN_SUMMARY) return;
-    worst = worst.sort(inOrder).slice(0, MOST_IN_SUMMARY);
-    last = worst.at(-1);
-  });
-  const rows = worst
-    .sort(inOrder)
-    .slice(0, MOST_IN_SUMMARY)
-    .map((task) => rowOf(tasks, task, () => undefined));
+/** For the report of `score`: the counts, and rows without log text for the worst tasks. */
+export function summariseTasks(run: Run, whole: readonly Shortlisted[], recurring: readonly Tallies[]): TaskSummary {
+  const tasks = new Tasks(run, run.columns.task);
+  const shortlist = new Shortlist(tasks.names);
+  for (const part of whole) shortlist.absorb(part);
+  tasks.forEach(recurring, (task) => shortlist.add(task));
+  const { counts, worst } = shortlist.result();
+  const rows = worst.map((task) => rowOf(tasks, task, () => undefined));
   return {
-    total,
+    total: sumOf(Object.values(counts), Number),
     counts,
     worst: rows.map(({ prompt, verifier_output, checks_never_passed, flaky_checks, ...row }) => row),
   };

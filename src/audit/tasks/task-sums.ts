@@ -1,4 +1,4 @@
-import type { Sum } from "../../run/block.js";
+import type { Block, Sum } from "../../run/block.js";
 import { inversions, ties } from "../../run/pairs.js";
 import type { Run } from "../../run/run.js";
 import type { Labels } from "../../store/readers.js";
@@ -58,8 +58,8 @@ const SUMS = [
   rewards,
 ];
 
-export function taskTallier(run: Run, names: Labels, groupCount: number): Tallier {
-  return new Tallier(SUMS, labelDimension(run, names), groupCount);
+export function taskTallier(run: Run, names: Labels): Tallier {
+  return new Tallier(SUMS, labelDimension(run, names));
 }
 
 export function isNeverSolved(passed: number, failed: number): boolean {
@@ -74,19 +74,53 @@ function statusOf(task: Pick<Task, Counted>): TaskStatus {
   return task.failures === 0 && task.successes >= FEWEST_OUTCOMES ? "always_solved" : "ok";
 }
 
+/** From the totals of `SUMS`, each at the position `at`. */
+function taskOf(number: number, row: number, totals: readonly Float64Array[], at: number, flakyTexts: number): Task {
+  // As whole numbers, the counts need no memory of their own.
+  const count = (position: number): number => totals[position]![at]! | 0;
+  const task = {
+    number,
+    row,
+    rollouts: count(0),
+    successes: count(1),
+    failures: count(2),
+    groups: count(3),
+    groups_with_signal: count(4),
+    inversions: totals[5]![at]!,
+    ties: totals[6]![at]!,
+    ungraded: count(7),
+    scored: count(8),
+    reward: totals[9]![at]!,
+    flaky_texts: flakyTexts,
+    status: "ok" as TaskStatus,
+  };
+  task.status = statusOf(task);
+  return task;
+}
+
+/** For a run whose tasks do not recur, so that each group is a whole task. */
+export function forEachTaskIn(block: Block, visit: (task: Task) => void): void {
+  const { run, all } = block;
+  const totals = SUMS.map((sum) => block.of(sum));
+  for (let group = 0; group < block.groupCount; group++) {
+    const row = block.firstRow(group);
+    const number = run.columns.task.numberAt(row);
+    const rows = run.columns.textHash.exists && all.rows.subarray(all.starts[group], all.starts[group + 1]);
+    if (number !== 0) visit(taskOf(number, row, totals, group, rows ? textsWithBothOutcomes(run, rows).length : 0));
+  }
+}
+
 /** The tasks of a run, over all its runs and steps. */
 export class Tasks {
   readonly run: Run;
   readonly names: Labels;
   readonly gaps: Gaps;
-  private readonly parts: readonly Tallies[];
   private index: ((task: number) => Int32Array) | undefined;
 
-  constructor(run: Run, names: Labels, parts: readonly Tallies[]) {
+  constructor(run: Run, names: Labels) {
     this.run = run;
     this.names = names;
     this.gaps = new Gaps(run);
-    this.parts = parts;
   }
 
   /** The first call sorts all rollouts by task. */
@@ -95,31 +129,15 @@ export class Tasks {
     return this.index(task);
   }
 
-  /** It can be called only once. */
-  forEach(visit: (task: Task) => void): void {
+  /** It uses up the tallies. */
+  forEach(parts: readonly Tallies[], visit: (task: Task) => void): void {
     const { run } = this;
-    forEachKey(this.parts, SUMS, this.names.texts.count, ({ keys, rows, totals }, slot) => {
+    forEachKey(parts, SUMS, this.names.texts.count, ({ keys, rows, totals }, slot) => {
       const number = keys[slot]!;
+      const row = rows[slot]!;
       if (number === 0) return;
-      const count = (position: number): number => totals[position]![slot]!;
-      const task = {
-        number,
-        row: rows[slot]!,
-        rollouts: count(0) | 0,
-        successes: count(1) | 0,
-        failures: count(2) | 0,
-        groups: count(3) | 0,
-        groups_with_signal: count(4) | 0,
-        inversions: count(5),
-        ties: count(6),
-        ungraded: count(7) | 0,
-        scored: count(8) | 0,
-        reward: count(9),
-        flaky_texts: run.columns.textHash.exists ? textsWithBothOutcomes(run, this.rowsOf(number)).length : 0,
-        status: "ok" as TaskStatus,
-      };
-      task.status = statusOf(task);
-      visit(task);
+      const flaky = run.columns.textHash.exists ? textsWithBothOutcomes(run, this.rowsOf(number)).length : 0;
+      visit(taskOf(number, row, totals, slot, flaky));
     });
   }
 }

@@ -66,13 +66,3 @@ function concordanceOfMany(xs: Float64Array, ys: Float64Array): Concordance {
     .map((points) => pairsLeadingInBoth(points, points));
   return { differing, agreeing, opposed };
 }
-
-/** Use `concordanceIn`. */
-export function concordanceOf(
-  count: number,
-  xOf: (item: number) => number,
-  yOf: (item: number) => number,
-): Concordance {
-  const all = (of: (item: number) => number): Float64Array => new Float64Array(count).map((_, item) => of(item));
-  return concordanceIn(all(xOf), all(yOf), 0, count);
-}
