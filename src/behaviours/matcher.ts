@@ -13,12 +13,6 @@ export interface Matched extends Grown {
   indexIn(turn: Turn): number;
 }
 
-/** JSON's escapes mean the same in Python. Single quotes are kept for text that has only double ones. */
-function pythonString(text: string): string {
-  const json = JSON.stringify(text);
-  return text.includes('"') && !text.includes("'") ? `'${json.slice(1, -1).replaceAll('\\"', '"')}'` : json;
-}
-
 function matchedBy(corpus: Corpus, grown: Grown, formula: string, find: (text: string) => number): Matched {
   const indexIn = ({ source, text }: Turn): number =>
     grown.source === "transcript" || source === "commands" ? find(text) : -1;
@@ -29,12 +23,13 @@ function matchedBy(corpus: Corpus, grown: Grown, formula: string, find: (text: s
 /** Plain `in`, unless that would pick more than the `expected` rollouts through words that merely contain the phrase. */
 export function matched(corpus: Corpus, grown: Grown, expected: number): Matched {
   const { phrase, source } = grown;
-  const plain = matchedBy(corpus, grown, `${pythonString(phrase)} in ${source}`, (text) => text.indexOf(phrase));
+  // A JSON string is a Python string too.
+  const plain = matchedBy(corpus, grown, `${JSON.stringify(phrase)} in ${source}`, (text) => text.indexOf(phrase));
   if (plain.carriers.length <= 1.02 * expected) return plain;
   const escaped = phrase.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
   const words = `${/^\w/.test(phrase) ? "\\b" : ""}${escaped}${/\w$/.test(phrase) ? "\\b" : ""}`;
   const pattern = new RegExp(words);
-  const formula = `re.search(${pythonString(words)}, ${source})`;
+  const formula = `re.search(${JSON.stringify(words)}, ${source})`;
   const whole = matchedBy(corpus, grown, formula, (text) => text.search(pattern));
   return whole.carriers.length < plain.carriers.length && whole.carriers.length >= 0.9 * expected ? whole : plain;
 }

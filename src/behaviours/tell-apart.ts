@@ -32,11 +32,11 @@ export function behavioursAmong(
     ...given,
     isAmongMany: candidates.filter(({ evidence }) => evidence.time >= bar).length >= MANY_RISING,
   };
-  const phrases = new Set<string>();
+  const phrases: string[] = [];
   const described = distinctAmong(candidates, corpus, contrasts, bar).flatMap(({ seeds, carriers }) => {
     const grown = grow(seeds, corpus, carriers);
-    if (grown === undefined || phrases.has(grown.phrase)) return [];
-    phrases.add(grown.phrase);
+    if (grown === undefined || phrases.some((longer) => longer.includes(grown.phrase))) return [];
+    phrases.push(grown.phrase);
     const phrase = matched(corpus, grown, carriers.length);
     const evidence = evidenceFor(contrasts, phrase.carriers);
     const stillStandsOut = standsOut(evidence, Math.max(3, EVIDENCE_KEPT * bar));

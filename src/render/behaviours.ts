@@ -14,7 +14,7 @@ export function roughShare(share: number): string {
 function movement({ share, early, late, onset, kinds }: Behaviour): string {
   const moves = early !== null && late !== null && (kinds.includes("rising") || kinds.includes("fading"));
   if (!moves) return `in ${roughShare(share)} of rollouts`;
-  return `${roughShare(early)} → ${roughShare(late)} of rollouts${onset === null ? "" : `, from step ${onset}`}`;
+  return `${roughShare(early)} → ${roughShare(late)}${onset === null ? " of rollouts" : ` from step ${onset}`}`;
 }
 
 /** Its kinds and figures, without the phrase. */

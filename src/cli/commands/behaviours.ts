@@ -11,6 +11,9 @@ const RENDERERS: Renderers<BehaviourReport> = {
   table: async (report, options) =>
     (await import("../../render/terminal/behaviours.js")).behavioursTable(report, options),
   json: renderJson,
+  markdown: async (report, { next }) =>
+    (await import("../../render/markdown/behaviours.js")).behavioursMarkdown(report, next),
+  html: async (report, { next }) => (await import("../../render/html/behaviours.js")).behavioursHtml(report, next),
 };
 
 function commandToExplain({ where, ...options }: AuditOptions, formula: string, hasSpec: boolean): string {

@@ -2,14 +2,17 @@ import type { ChalkInstance } from "chalk";
 import type { Behaviour, BehaviourExample, BehaviourReport } from "../../behaviours/behaviour.js";
 import { clipped } from "../../rollout/wording.js";
 import { behaviourFacts, behavioursHeadline, rolloutsRead, searchLimits } from "../behaviours.js";
+import { exampleLabel } from "../examples.js";
 import { inertCommand, inertText } from "../inert.js";
-import { nextCommand, paintFor, screen, type TerminalOptions, wrapped } from "./layout.js";
+import { quotedLines } from "./excerpts.js";
+import { nextCommand, paintFor, screen, shortened, type TerminalOptions, wrapped } from "./layout.js";
 
 const INDENT = "   ";
 const BARS = "▁▂▃▄▅▆▇█";
 /** So many behaviours come with an example, and with their whole phrase. */
 const SHOWN_IN_FULL = 3;
 const SHORT_PHRASE = 72;
+const LONGEST_ID = 48;
 
 function sparkline({ shares, onset }: Behaviour): string[] {
   if (onset === null || shares.length < 4) return [];
@@ -18,14 +21,10 @@ function sparkline({ shares, onset }: Behaviour): string[] {
   return [`${INDENT}step ${shares[0]!.step} ${bars} ${shares.at(-1)!.last_step}`];
 }
 
-function exampleLines({ id, step, success, excerpt }: BehaviourExample, paint: ChalkInstance): string[] {
-  const facts = [id, step !== undefined && `step ${step}`, success !== null && (success ? "passed" : "failed")];
-  const margin = `${INDENT}│ `;
-  const lines = (excerpt?.split(/\r?\n/) ?? []).filter((line) => line.trim() !== "");
-  return [
-    paint.dim(`${INDENT}${inertText(facts.filter(Boolean).join(", "))}`),
-    ...lines.flatMap((line) => wrapped(inertText(line.replaceAll("\t", " ")), margin, margin)),
-  ];
+function exampleLines(example: BehaviourExample, phrase: string | undefined, paint: ChalkInstance): string[] {
+  const title = inertText(`${shortened(example.id, LONGEST_ID)}, ${exampleLabel(example)}`);
+  if (example.excerpt === undefined || phrase === undefined) return [paint.dim(INDENT + title)];
+  return quotedLines(title, example.excerpt, paint, { marks: [phrase], indent: INDENT });
 }
 
 function linesOf(behaviour: Behaviour, at: number, paint: ChalkInstance, verbose: boolean): string[] {
@@ -41,7 +40,7 @@ function linesOf(behaviour: Behaviour, at: number, paint: ChalkInstance, verbose
     ...wrapped(inertText(behaviourFacts(behaviour).join(" · ")), INDENT),
     ...(isInFull ? sparkline(behaviour) : []),
     ...(verbose && formula ? [`${INDENT}formula: ${inertText(formula)}`] : []),
-    ...shown.flatMap((example) => exampleLines(example, paint)),
+    ...shown.flatMap((example) => exampleLines(example, phrase, paint)),
   ];
 }
 
