@@ -10,6 +10,8 @@ const output = join(root, "build", "scanner.wasm");
 const options = [
   ...["--optimizeLevel", "3", "--shrinkLevel", "0", "--noAssert"],
   ...["--runtime", "stub", "--enable", "simd", "--use", "abort="],
+  // DEBUG_BUILD=1 keeps the names, for profiles.
+  ...(process.env.DEBUG_BUILD ? ["--debug"] : []),
   // 6 MiB, so that an ordinary log never makes the memory grow, up to 2 GiB, so that addresses stay positive.
   ...["--initialMemory", "96", "--maximumMemory", "32767"],
 ];
