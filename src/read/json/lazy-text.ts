@@ -1,9 +1,10 @@
 import type { Memory } from "./memory.js";
-import { TextCell, TextFlag, TokenBits } from "./protocol.js";
+import { Byte, TextCell, type TextFlag, TokenBits } from "./protocol.js";
 
-const BACKSLASH = 0x5c;
+const NO_CELLS = new Int32Array(0);
 /** As in \u00e9. */
 const MAX_BYTES_PER_UNIT = 6;
+const NEAR = 48;
 
 /** Hashes are kept in halves, which V8 need not box. */
 export interface Measures {
@@ -18,74 +19,87 @@ export function measuresAt(cells: Int32Array, first: number): Measures {
   return { chars, hashLow: cells[first + TextCell.HashLow]!, hashHigh: cells[first + TextCell.HashHigh]! };
 }
 
-/** The input that the lazy texts of one batch of records stand in. */
+/** The input and the tape that the lazy texts of one batch of records stand in. */
 export class TextSource {
-  /** The address of the first of `bytes`. */
+  bytes: Buffer;
+  cells: Int32Array;
+  /** The address of the first of `bytes` and of `cells`. */
   origin = 0;
   isUsed = false;
-  private held: Buffer | undefined;
 
-  constructor(memory: Memory) {
-    this.held = memory.bytes;
+  constructor({ bytes, cells }: Memory) {
+    this.bytes = bytes;
+    this.cells = cells;
   }
 
-  get bytes(): Buffer {
-    if (!this.held) throw new Error("A text was read after its record had been let go");
-    return this.held;
-  }
-
-  /** Lets the texts outlive the scan, at the cost of a copy. */
+  /** Lets the texts outlive the scan, at the cost of a copy of the memory between two addresses. */
   keep(start: number, end: number): void {
     if (!this.isUsed) return;
-    this.held = Buffer.from(this.bytes.subarray(start, end));
-    this.origin = start;
+    this.origin = start & ~3;
+    this.cells = this.cells.slice(start >> 2, end >> 2);
+    this.bytes = Buffer.from(this.cells.buffer);
   }
 
   close(): void {
-    this.held = undefined;
+    this.cells = NO_CELLS;
+  }
+
+  cellAt(index: number): number {
+    const cell = this.cells[index - (this.origin >> 2)];
+    if (cell === undefined) throw new Error("A text was read after its record had been let go");
+    return cell;
   }
 }
 
 /**
- * A JSON string that has been checked and left where it stands. It can be decoded while its record is handed over.
+ * A JSON string that has been checked and left where it stands. It can be read while its record is handed over.
  * Positions in it count bytes of JSON, so they are good only for passing back.
  */
 export class LazyText implements Measures {
-  readonly chars: number;
-  readonly hashLow: number;
-  readonly hashHigh: number;
-  readonly length: number;
-  private readonly token: number;
-  private readonly address: number;
   private readonly source: TextSource;
+  private readonly first: number;
 
-  constructor(source: TextSource, cells: Int32Array, first: number) {
-    this.chars = cells[first + TextCell.Characters]!;
-    this.hashLow = cells[first + TextCell.HashLow]!;
-    this.hashHigh = cells[first + TextCell.HashHigh]!;
-    this.length = cells[first + TextCell.End]! - cells[first + TextCell.Start]!;
-    this.token = cells[first + TextCell.Token]!;
-    this.address = cells[first + TextCell.Start]!;
+  /** `first` is the index of its first cell. */
+  constructor(source: TextSource, first: number) {
     this.source = source;
-    source.isUsed = true;
+    this.first = first;
   }
 
-  /** If not, `chars` and the hash mean nothing. */
-  get isMeasured(): boolean {
-    return ((this.token >> TokenBits.PayloadShift) & TextFlag.Measured) !== 0;
+  get chars(): number {
+    return this.cell(TextCell.Characters);
   }
 
-  /** Whether `lastIndexOf` can be relied on. */
-  get isSearchable(): boolean {
-    return ((this.token >> TokenBits.PayloadShift) & TextFlag.Searchable) !== 0;
+  get hashLow(): number {
+    return this.cell(TextCell.HashLow);
   }
 
-  private get start(): number {
-    return this.address - this.source.origin;
+  get hashHigh(): number {
+    return this.cell(TextCell.HashHigh);
+  }
+
+  get length(): number {
+    return this.cell(TextCell.Length);
+  }
+
+  has(flag: TextFlag): boolean {
+    return ((this.cell(TextCell.Token) >> TokenBits.PayloadShift) & flag) !== 0;
+  }
+
+  private cell(cell: TextCell): number {
+    return this.source.cellAt(this.first + cell);
+  }
+
+  /** Its JSON is the `length` bytes from `start` on. */
+  get bytes(): Buffer {
+    return this.source.bytes;
+  }
+
+  get start(): number {
+    return this.cell(TextCell.Start) - this.source.origin;
   }
 
   /** A byte of the JSON. */
-  byteAt(position: number): number {
+  private byteAt(position: number): number {
     return this.source.bytes[this.start + position]!;
   }
 
@@ -95,7 +109,16 @@ export class LazyText implements Measures {
 
   /** Where the last `spelling`, ASCII as JSON spells it, starts at or before a position; else -1. */
   lastIndexOf(spelling: Buffer, position: number): number {
-    return this.source.bytes.subarray(this.start, this.start + this.length).lastIndexOf(spelling, position);
+    const { start } = this;
+    const { bytes } = this.source;
+    // What is sought is mostly near the end, where a loop finds it sooner than Node could be asked.
+    let at = position;
+    for (const last = Math.max(0, position - NEAR); at >= last; at--) {
+      let matched = 0;
+      while (matched < spelling.length && bytes[start + at + matched] === spelling[matched]) matched++;
+      if (matched === spelling.length) return at;
+    }
+    return at < 0 ? -1 : bytes.subarray(start, start + at + spelling.length).lastIndexOf(spelling);
   }
 
   /** Neither position may lie inside an escape. */
@@ -110,9 +133,9 @@ export class LazyText implements Measures {
     if (end >= this.length) return this.toString().slice(0, units);
     // An escape that the cut might split is left out. A run of backslashes is pairs, each an escape.
     let last = end - 1;
-    while (last > end - MAX_BYTES_PER_UNIT && this.byteAt(last) !== BACKSLASH) last--;
+    while (last > end - MAX_BYTES_PER_UNIT && this.byteAt(last) !== Byte.Backslash) last--;
     let first = last;
-    while (this.byteAt(first) === BACKSLASH) first--;
+    while (this.byteAt(first) === Byte.Backslash) first--;
     if (first < last) end = last - ((last - first + 1) % 2);
     return this.slice(0, end).slice(0, units);
   }

@@ -24,7 +24,7 @@ export function parseJson(bytes: Uint8Array, selection: Selection): unknown {
     tape.textSource = source;
     tape.line();
     const value = tape.value();
-    source.keep(Region.Input, end);
+    source.keep(Region.Input, scanner.memory.get(Region.ReachedTape));
     if (tape.problem) throw tape.problem;
     return value;
   } finally {

@@ -27,13 +27,19 @@ export enum Token {
   LazyText = 9,
   /** A value follows in which bad UTF-8 is no fault. */
   Lenient = 10,
+  /** Payload: how many distinct elements follow, each after its count. Before them lie `TALLY_SLOTS` cells. */
+  Tally = 11,
 }
+
+/** The scanner's index of a tally's elements. */
+export const TALLY_SLOTS = 16;
 
 /** The cells of a text that is left in the input. The last three are filled only if it was measured. */
 export enum TextCell {
   Token = 0,
   Start = 1,
-  End = 2,
+  /** In bytes of JSON. */
+  Length = 2,
   Characters = 3,
   HashLow = 4,
   HashHigh = 5,
@@ -85,7 +91,8 @@ export enum SelectorField {
   Strings = 16,
   /** An entry with the token of the key in `onlyWhere` and the text that it must hold, or 0. */
   Condition = 20,
-  Size = 24,
+  Tallied = 24,
+  Size = 28,
 }
 
 /** The `strings` of a selection. */
@@ -142,3 +149,36 @@ export enum Region {
   /** The input is followed by a zero byte, which no rule of JSON accepts, and then by the tape. */
   Input = 2097152,
 }
+
+export enum Byte {
+  Backspace = 0x08,
+  Tab = 0x09,
+  Newline = 0x0a,
+  Return = 0x0d,
+  Space = 0x20,
+  Quote = 0x22,
+  Plus = 0x2b,
+  Comma = 0x2c,
+  Minus = 0x2d,
+  Dot = 0x2e,
+  Slash = 0x2f,
+  Zero = 0x30,
+  Colon = 0x3a,
+  UpperN = 0x4e,
+  OpenBracket = 0x5b,
+  Backslash = 0x5c,
+  CloseBracket = 0x5d,
+  LowerA = 0x61,
+  LowerB = 0x62,
+  LowerE = 0x65,
+  LowerF = 0x66,
+  LowerN = 0x6e,
+  LowerR = 0x72,
+  LowerT = 0x74,
+  LowerU = 0x75,
+  LowerZ = 0x7a,
+  OpenBrace = 0x7b,
+  CloseBrace = 0x7d,
+}
+
+export const LOWER_CASE_BIT = 0x20;

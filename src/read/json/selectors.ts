@@ -42,6 +42,7 @@ export class Selectors {
     tables.memory.set(selector + SelectorField.Token, Token.Object | (shape << TokenBits.PayloadShift));
     tables.memory.set(selector + SelectorField.Others, this.selectorOf(wanted.others));
     tables.memory.set(selector + SelectorField.WithLine, Number(wanted.withLine));
+    tables.memory.set(selector + SelectorField.Tallied, Number(wanted.tallied));
     tables.memory.set(selector + SelectorField.Strings, STRINGS[wanted.strings]);
     tables.memory.set(selector + SelectorField.Condition, this.conditionOf(wanted));
     if (wanted.named.size === 0) return selector;

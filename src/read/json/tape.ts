@@ -1,8 +1,9 @@
 import { constants, isUtf8 } from "node:buffer";
+import { Tally } from "../../rollout/selection.js";
 import { decodeString, LazyText, type TextSource } from "./lazy-text.js";
 import type { Memory } from "./memory.js";
 import { JsonProblem } from "./problem.js";
-import { Page, TextCell, Token, TokenBits } from "./protocol.js";
+import { Page, TALLY_SLOTS, TextCell, Token, TokenBits } from "./protocol.js";
 import type { Shape } from "./shapes.js";
 import type { Words } from "./words.js";
 
@@ -14,7 +15,8 @@ export class Tape {
   problem: JsonProblem | undefined = undefined;
   /** Where the lazy texts of the next values will find their bytes. */
   textSource!: TextSource;
-  private at = 0;
+  /** The index of the next cell. */
+  at = 0;
   private end = 0;
   private firstLine = 0;
   private checksEncoding = true;
@@ -95,12 +97,14 @@ export class Tape {
         return Number(this.value());
       case Token.Array:
         return this.array();
+      case Token.Tally:
+        return this.tally(payload);
       case Token.LazyText:
         return this.lazyText();
       case Token.Lenient:
         return this.lenientValue();
       default:
-        return this.shapes[payload]!(this);
+        return this.shapes[payload]!.build(this);
     }
   }
 
@@ -116,10 +120,22 @@ export class Tape {
     return elements;
   }
 
+  private tally(length: number): Tally {
+    this.at += TALLY_SLOTS;
+    const values = new Array<unknown>(length);
+    const counts = new Array<number>(length);
+    for (let index = 0; index < length; index++) {
+      counts[index] = this.cell();
+      values[index] = this.value();
+    }
+    return new Tally(values, counts);
+  }
+
   private lazyText(): LazyText {
     const first = this.at - 1;
     this.at = first + TextCell.Count;
-    return new LazyText(this.textSource, this.cells, first);
+    this.textSource.isUsed = true;
+    return new LazyText(this.textSource, first);
   }
 
   private lenientValue(): unknown {

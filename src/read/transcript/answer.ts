@@ -1,4 +1,5 @@
 // The final answer of a reply. Every search takes time in proportion to the text, whatever it holds.
+import { TextFlag } from "../json/protocol.js";
 import { headOf, type Text } from "./text.js";
 
 /** What opens an answer, as text and as JSON spells it. */
@@ -19,6 +20,7 @@ const ENCLOSURES = [
 const HASHES = mark("####");
 
 const END_OF_TEXT = /<[|｜][\w▁]{1,40}[|｜]>|<\/s>|<eos>|<end_of_turn>/;
+const NUMBER = /^([-+]?)(?:\\?\$)?(?=\.?\d)([1-9]\d{0,2}(?:,\d{3})+|\d*)(?:\.(\d*))?$/;
 /** An empty mark with more after it than this only quotes the instructions: "in \boxed{}. Let me see…". */
 const LONGEST_POSTSCRIPT = 200;
 /** How much a reply with no mark may exceed its reference, in white space and end-of-text tokens. */
@@ -33,16 +35,14 @@ function closingBraceIn(rest: string): number {
   return -1;
 }
 
-/** What follows each opening of a mark, up to the next, from the last to the first. */
-function* textsAfter({ opening, spelling }: Mark, text: Text): Generator<string> {
-  const length = typeof text === "string" ? opening.length : spelling.length;
-  for (let end = text.length; end >= length; ) {
-    const at =
-      typeof text === "string" ? text.lastIndexOf(opening, end - length) : text.lastIndexOf(spelling, end - length);
-    if (at < 0) return;
-    yield text.slice(at + length, end);
-    end = at;
-  }
+/** Where the last mark before `end` starts, or -1. */
+function lastMark({ opening, spelling }: Mark, text: Text, end: number): number {
+  if (typeof text !== "string") return text.lastIndexOf(spelling, end - spelling.length);
+  return end < opening.length ? -1 : text.lastIndexOf(opening, end - opening.length);
+}
+
+function textAfter({ opening, spelling }: Mark, text: Text, at: number, end: number): string {
+  return text.slice(at + (typeof text === "string" ? opening : spelling).length, end);
 }
 
 export function beforeEndOfText(text: string): string {
@@ -55,7 +55,9 @@ function enclosedAnswerOf(text: Text): string | undefined {
   let endsEmpty = false;
   for (const { mark, endIn } of ENCLOSURES) {
     let following = 0;
-    for (const rest of textsAfter(mark, text)) {
+    // Each mark is read up to the next: one that is still open there would contain it, and so never close first.
+    for (let next = text.length, at = lastMark(mark, text, next); at >= 0; next = at, at = lastMark(mark, text, at)) {
+      const rest = textAfter(mark, text, at, next);
       const end = endIn(rest);
       const answer = rest.slice(0, Math.max(end, 0)).trim();
       if (answer !== "") return endsEmpty && /^\\boxed\{\s*\}$/.test(answer) ? "" : answer;
@@ -71,22 +73,25 @@ function enclosedAnswerOf(text: Text): string | undefined {
 
 /** The line after the last hashes. Words after a number are no part of it. */
 function answerAfterHashes(text: Text): string | undefined {
-  const [rest] = textsAfter(HASHES, text);
-  const line = rest === undefined ? undefined : /\S[^\n]*/.exec(beforeEndOfText(rest))?.[0].trim();
+  const at = lastMark(HASHES, text, text.length);
+  if (at < 0) return undefined;
+  const line = /\S[^\n]*/.exec(beforeEndOfText(textAfter(HASHES, text, at, text.length)))?.[0].trim();
   return line && (/^([-+$]?[\d,.]*\d)\s+\p{L}{2}/u.exec(line)?.[1] ?? line);
 }
 
 function searchable(text: Text): Text {
-  return typeof text === "string" || text.isSearchable ? text : text.toString();
+  return typeof text === "string" || text.has(TextFlag.Searchable) ? text : text.toString();
 }
 
 /** The same text for equal numbers, however many digits they have: 1,000 is 1000.0. */
 function byValue(answer: string): string {
-  const number = /^([-+]?)(?:\\?\$)?(\d{1,3}(?:,\d{3})+|\d*)(?:\.(\d*))?$/.exec(answer);
-  if (!number || !/\d/.test(answer)) return answer;
+  const number = /^[1-9]\d*$/.test(answer) ? null : NUMBER.exec(answer);
+  if (!number) return answer;
   const [, sign, whole = "", fraction = ""] = number;
-  const digits = `${whole.replaceAll(",", "").replace(/^0+/, "")}.${fraction.replace(/(?<!0)0+$/, "")}`;
-  return `${sign === "-" && digits !== "." ? "-" : ""}0${digits}`;
+  const digits = whole.replaceAll(",", "").replace(/^0+/, "") || "0";
+  const places = fraction.replace(/(?<!0)0+$/, "");
+  const size = places === "" ? digits : `${digits}.${places}`;
+  return sign === "-" && size !== "0" ? `-${size}` : size;
 }
 
 /** What replies are held against: the final answer of a worked solution, else all of it. Undefined if blank. */

@@ -1,6 +1,7 @@
 // Text from a log is a string, or a LazyText where the scanner has left it undecoded.
 import { isObject } from "../../rollout/values.js";
 import { LazyText } from "../json/lazy-text.js";
+import { Byte } from "../json/protocol.js";
 
 export type Text = string | LazyText;
 
@@ -22,8 +23,8 @@ export function headOf(text: Text, length: number): string {
 export function isBlank(text: Text): boolean {
   if (typeof text === "string") return !/\S/.test(text);
   if (text.length === 0) return true;
-  const first = text.byteAt(0);
-  const startsVisibly = first > 0x20 && first < 0x7f && first !== 0x5c;
+  const first = text.bytes[text.start]!;
+  const startsVisibly = first > Byte.Space && first < 0x7f && first !== Byte.Backslash;
   return !startsVisibly && isBlank(text.head(8)) && isBlank(text.toString());
 }
 

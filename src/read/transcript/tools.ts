@@ -1,11 +1,14 @@
 // Tool calls and their results, as text.
 import { isObject } from "../../rollout/values.js";
+import { Byte, LOWER_CASE_BIT } from "../json/protocol.js";
 import { asText, headOf, isText, type Text, textOf } from "./text.js";
 
 const HEAD_LENGTH = 48;
 /** As in `Error: 402`, `<tool_use_error>`, `requests.HTTPError: …`, `{"error": "…"}` and Python's traceback. */
 const ERROR_START =
   /^\W{0,8}(?:tool(?:[ _](?:use|call))?[ _])?(?:[\w.]*(?:error|exception)\b(?!\.\w|["']?\s*[:=]\s*(?:null|none|false|0\b|""|''|\[\]|\{\}))|traceback \()/i;
+/** Of error, exception, traceback and tool. */
+const [RR, XC, CK, OL] = ["rr", "xc", "ck", "ol"].map((pair) => Buffer.from(pair).readUInt16BE());
 const SUBMITTING_TOOL = /submit|finish|final|answer|complete|done|terminate|stop|exit|respond|transfer|end_/i;
 
 /** Text that is not JSON is one value. */
@@ -51,6 +54,24 @@ export function observationOf(content: unknown): Text {
 }
 
 export function beginsWithError(content: unknown): boolean {
-  if (isText(content) || !isObject(content)) return ERROR_START.test(headOf(observationOf(content), HEAD_LENGTH));
+  if (isText(content)) return mayNameError(content) && ERROR_START.test(headOf(content, HEAD_LENGTH));
+  if (!isObject(content)) return beginsWithError(observationOf(content));
   return isText(content.error) ? content.error.length > 0 : Boolean(content.error);
+}
+
+/** Spares most results the decoding. A first word that `ERROR_START` accepts has one of a few pairs of letters. */
+function mayNameError(text: Text): boolean {
+  if (typeof text === "string") return true;
+  const { bytes, start, length } = text;
+  let pair = 0;
+  for (let at = start; at < start + Math.min(length, 3 * HEAD_LENGTH); at++) {
+    const byte = bytes[at]!;
+    if (byte === Byte.Space && pair !== 0) return false;
+    if (byte === Byte.Backslash && bytes[++at] === Byte.LowerU) return true;
+    const letter = byte | LOWER_CASE_BIT;
+    if (letter < Byte.LowerA || letter > Byte.LowerZ) continue;
+    pair = ((pair << 8) | letter) & 0xffff;
+    if (pair === RR || pair === XC || pair === CK || pair === OL) return true;
+  }
+  return false;
 }

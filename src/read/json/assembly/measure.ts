@@ -41,7 +41,7 @@ export function measure(start: usize, end: usize, cells: usize): void {
 function writePlace(cells: usize, start: usize, end: usize, flags: i32): void {
   store<i32>(cells, Token.LazyText | (flags << TokenBits.PayloadShift), 4 * TextCell.Token);
   store<usize>(cells, start, 4 * TextCell.Start);
-  store<usize>(cells, end, 4 * TextCell.End);
+  store<usize>(cells, end - start, 4 * TextCell.Length);
 }
 
 // @inline

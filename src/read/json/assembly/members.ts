@@ -1,8 +1,8 @@
 // Reads what comes before a value in an object: `, "status": `.
 // Records of a log repeat these bytes, so each place remembers what it held last, and a match spares all the rest.
-import { EntryField, Keep, Region, SelectorField } from "../protocol";
+import { Byte, EntryField, Keep, Region, SelectorField } from "../protocol";
 import { findEncodedKey } from "./host";
-import { Byte, byteAt, countLines, expect, line, matchingBytes, newlineIsSpace, skipSpace } from "./source";
+import { byteAt, countLines, expect, line, matchingBytes, newlineIsSpace, skipSpace } from "./source";
 import { findClosingQuote, skipPlainText } from "./strings";
 import { findEntry } from "./table";
 import { reserve, write, writeRawText, writeShortText } from "./tape";
@@ -38,7 +38,8 @@ export function nextPlace(place: usize, first: usize): usize {
 // @inline
 export function enterMember(start: usize, selector: usize, place: usize): usize {
   if (!repeats(start, selector, place)) return readMember(start, selector, place);
-  countLines(load<i32>(place, Memo.Newlines));
+  const newlines = load<i32>(place, Memo.Newlines);
+  if (newlines) countLines(newlines);
   if (memberSelector(place) !== Keep.Nothing) {
     reserve(start);
     write(memberToken(place));

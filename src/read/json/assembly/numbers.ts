@@ -1,6 +1,6 @@
 // Checks numbers, and converts those that are kept to the double that JSON.parse would give.
-import { Page, Token, TokenBits } from "../protocol";
-import { Byte, byteAt, fail, LOWER_CASE_BIT } from "./source";
+import { Byte, LOWER_CASE_BIT, Page, Token, TokenBits } from "../protocol";
+import { byteAt, fail } from "./source";
 import { write, writeDouble, writeRawText, writeShortText, writeToken } from "./tape";
 
 const MAX_EXACT_DIGITS: usize = 19;

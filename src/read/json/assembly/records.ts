@@ -1,7 +1,7 @@
 // The scanner's entry point: walks from record to record until the text ends or the batch is full.
-import { Literal, Phase, Region, Token } from "../protocol";
+import { Byte, Literal, Phase, Region, Token } from "../protocol";
 import { firstPlace } from "./members";
-import { Byte, byteAt, countLines, expect, fail, line, skipSpace, startSource } from "./source";
+import { byteAt, countLines, expect, fail, line, skipSpace, startSource } from "./source";
 import { reserve, startTape, tape, write, writeToken } from "./tape";
 import { keepElementsUpTo, scanValue, startValues } from "./values";
 

@@ -1,38 +1,6 @@
 // The text between values: bytes, whitespace, lines and faults.
-import { FaultKind } from "../protocol";
+import { Byte, FaultKind } from "../protocol";
 import { stop } from "./host";
-
-export enum Byte {
-  Backspace = 0x08,
-  Tab = 0x09,
-  Newline = 0x0a,
-  Return = 0x0d,
-  Space = 0x20,
-  Quote = 0x22,
-  Plus = 0x2b,
-  Comma = 0x2c,
-  Minus = 0x2d,
-  Dot = 0x2e,
-  Slash = 0x2f,
-  Zero = 0x30,
-  Colon = 0x3a,
-  UpperN = 0x4e,
-  OpenBracket = 0x5b,
-  Backslash = 0x5c,
-  CloseBracket = 0x5d,
-  LowerA = 0x61,
-  LowerB = 0x62,
-  LowerE = 0x65,
-  LowerF = 0x66,
-  LowerN = 0x6e,
-  LowerR = 0x72,
-  LowerT = 0x74,
-  LowerU = 0x75,
-  OpenBrace = 0x7b,
-  CloseBrace = 0x7d,
-}
-
-export const LOWER_CASE_BIT = 0x20;
 
 /** Newlines passed since this scan began. */
 export let line = 0;

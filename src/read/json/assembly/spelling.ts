@@ -1,7 +1,8 @@
 // A text is hashed in one spelling: UTF-8, with a backslash only in \" \\ \n \r \t and \f.
 // Most of a JSON string is in that spelling already, so it is hashed where it stands. Only a string with other
 // escapes is copied, from one such escape to the next.
-import { Byte, byteAt } from "./source";
+import { Byte } from "../protocol";
+import { byteAt } from "./source";
 import { reserveBeyond, tape } from "./tape";
 
 const REPLACEMENT_CHARACTER: u32 = 0xfffd;

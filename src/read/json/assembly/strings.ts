@@ -1,6 +1,6 @@
 // Finds where a string ends, and checks it on the way.
-import { Page } from "../protocol";
-import { Byte, byteAt, fail, LOWER_CASE_BIT } from "./source";
+import { Byte, LOWER_CASE_BIT, Page } from "../protocol";
+import { byteAt, fail } from "./source";
 import { respellEscape } from "./spelling";
 
 const ODD_BITS: u64 = (u64(0xaaaaaaaa) << 32) | 0xaaaaaaaa;
@@ -47,8 +47,8 @@ function passString(start: usize, measures: bool): usize {
     const c = v128.load(at, 32);
     const d = v128.load(at, 48);
     const slashes = maskOf(backslashes(a), backslashes(b), backslashes(c), backslashes(d));
-    const stops = maskOf(quotesOrControls(a), quotesOrControls(b), quotesOrControls(c), quotesOrControls(d));
-    const common = maskOf(commonEscapes(a), commonEscapes(b), commonEscapes(c), commonEscapes(d));
+    const quotes = maskOf(are(a, Byte.Quote), are(b, Byte.Quote), are(c, Byte.Quote), are(d, Byte.Quote));
+    const letters = maskOf(commonLetters(a), commonLetters(b), commonLetters(c), commonLetters(d));
 
     // In a run of backslashes every second one escapes. The borrow of a subtraction tells which, as in simdjson.
     const openers = slashes & ~firstIsEscaped;
@@ -56,18 +56,22 @@ function passString(start: usize, measures: bool): usize {
     const escaped = marks ^ (slashes | firstIsEscaped);
     firstIsEscaped = (marks & slashes) >> 63;
 
-    const ends = stops & ~escaped;
+    let ends = quotes & ~escaped;
+    // As signed bytes, both control characters and all that is not ASCII lie below the space.
+    let continued: u64 = 0;
+    const least = measures
+      ? i8x16.min_s(i8x16.min_s(a, b), i8x16.min_s(c, d))
+      : i8x16.min_u(i8x16.min_u(a, b), i8x16.min_u(c, d));
+    if (i8x16.bitmask(measures ? i8x16.lt_s(least, i8x16.splat(<i8>Byte.Space)) : controls(least))) {
+      ends |= maskOf(controls(a), controls(b), controls(c), controls(d));
+      if (measures) continued = maskOf(continuations(a), continuations(b), continuations(c), continuations(d));
+    }
     const inside = (ends - 1) & ~ends;
-    for (let rare = escaped & ~common & inside; rare; rare &= rare - 1) {
-      checkRareEscape(at + <usize>ctz(rare));
-      if (measures) respellEscape(at + <usize>ctz(rare) - 1);
+    for (let rare = escaped & ~(letters | quotes | slashes) & inside; rare; rare &= rare - 1) {
+      const letter = at + <usize>ctz(rare);
+      if (isRespelt(letter) && measures) respellEscape(letter - 1);
     }
-    if (measures) {
-      surplus += popcnt(escaped & inside);
-      if (i8x16.bitmask(v128.or(v128.or(a, b), v128.or(c, d)))) {
-        surplus += popcnt(maskOf(continuations(a), continuations(b), continuations(c), continuations(d)) & inside);
-      }
-    }
+    if (measures) surplus += popcnt((escaped | continued) & inside);
     if (ends) {
       const end = at + <usize>ctz(ends);
       if (byteAt(end) !== Byte.Quote) fail(end);
@@ -91,31 +95,37 @@ function continuations(bytes: v128): v128 {
 }
 
 // @inline
+function controls(bytes: v128): v128 {
+  return i8x16.lt_u(bytes, i8x16.splat(<i8>Byte.Space));
+}
+
+// @inline
+function are(bytes: v128, byte: Byte): v128 {
+  return i8x16.eq(bytes, i8x16.splat(<i8>byte));
+}
+
+// @inline
 function backslashes(bytes: v128): v128 {
-  return i8x16.eq(bytes, i8x16.splat(<i8>Byte.Backslash));
+  return are(bytes, Byte.Backslash);
 }
 
 // @inline
-function quotesOrControls(bytes: v128): v128 {
-  return i8x16.lt_s(v128.xor(bytes, i8x16.splat(<i8>0x82)), i8x16.splat(<i8>0xa1));
+function commonLetters(bytes: v128): v128 {
+  return v128.or(are(bytes, Byte.LowerN), are(bytes, Byte.LowerT));
 }
 
-/** Marks " t f \ n by looking each byte up under its low four bits, and r, whose place the quote has taken. */
+/** Checks an escape by what follows its backslash, and says whether spelling.ts has another way to write it. */
 // @inline
-function commonEscapes(bytes: v128): v128 {
-  const table = i8x16(-1, 0, 0x22, 0, 0x74, 0, 0x66, 0, 0, 0, 0, 0, 0x5c, 0, 0x6e, 0);
-  const listed = i8x16.eq(i8x16.swizzle(table, v128.and(bytes, i8x16.splat(15))), bytes);
-  return v128.or(listed, i8x16.eq(bytes, i8x16.splat(<i8>Byte.LowerR)));
-}
-
-// @inline
-function checkRareEscape(at: usize): void {
-  if (byteAt(at) === Byte.LowerU) {
+function isRespelt(at: usize): bool {
+  const letter = byteAt(at);
+  if (letter === Byte.LowerU) {
     const digits = ctz(~i8x16.bitmask(hexDigits(v128.load(at, 1))));
     if (digits < 4) fail(at + 1 + digits);
-  } else if (byteAt(at) !== Byte.LowerB && byteAt(at) !== Byte.Slash) {
-    fail(at);
+    return true;
   }
+  if (letter === Byte.LowerR || letter === Byte.LowerF) return false;
+  if (letter !== Byte.LowerB && letter !== Byte.Slash) fail(at);
+  return true;
 }
 
 // @inline

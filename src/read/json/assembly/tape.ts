@@ -23,7 +23,7 @@ export function startTape(address: usize): void {
 
 // @inline
 export function reserve(at: usize): void {
-  reserveBeyond(tape, at);
+  if (tape > tapeLimit) grow(at);
 }
 
 /** For a place past the tape that is in use only until the next value is written. */
@@ -46,6 +46,11 @@ export function write(cell: i32): void {
 // @inline
 export function skipCells(count: usize): void {
   tape += 4 * count;
+}
+
+// @inline
+export function rewind(address: usize): void {
+  tape = address;
 }
 
 // @inline

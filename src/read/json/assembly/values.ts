@@ -1,11 +1,12 @@
 // The grammar of a value. Each function takes the address of its first byte and returns the one after its last.
-import { EntryField, FaultKind, Keep, Literal, SelectorField, Strings, Token } from "../protocol";
+import { Byte, EntryField, FaultKind, Keep, Literal, LOWER_CASE_BIT, SelectorField, Strings, Token } from "../protocol";
 import { scanMeasuredText, scanUnmeasuredText } from "./measure";
 import { enterMember, firstPlace, lastTextOf, memberSelector, memberToken, nextPlace } from "./members";
 import { isDigit, scanNumber } from "./numbers";
-import { Byte, byteAt, countLines, expect, fail, LOWER_CASE_BIT, line, skipSpace } from "./source";
+import { byteAt, countLines, expect, fail, line, skipSpace } from "./source";
 import { findClosingQuote, skipPlainText } from "./strings";
 import { holds } from "./table";
+import { startTally, tallyElement } from "./tally";
 import { reserve, tape, write, writePlainText, writeRawText, writeToken } from "./tape";
 
 /** V8 ends the process when an array gets much longer. */
@@ -26,7 +27,11 @@ export function startValues(): void {
 
 /** `levels` is how many objects and arrays may still be opened. `place` is that of the enclosing member. */
 export function scanValue(at: usize, selector: usize, levels: i32, place: usize): usize {
-  if (!opensContainer(at)) return scanScalar(at, selector, place);
+  return opensContainer(at) ? scanContainer(at, selector, levels, place) : scanScalar(at, selector, place);
+}
+
+// @inline
+function scanContainer(at: usize, selector: usize, levels: i32, place: usize): usize {
   if (levels === 0) fail(at, FaultKind.Depth);
   if (selector === Keep.Scalar) writeToken(Token.Word, Literal.Dropped);
   if (stringsOf(selector) !== Strings.Exact) write(Token.Lenient);
@@ -93,7 +98,9 @@ function scanObject(start: usize, selector: usize, levels: i32, parent: usize): 
       const inner = memberSelector(place);
       // A nested object may take over the place, so the key is looked at before the value is scanned.
       const isRuledOut = condition !== 0 && failsCondition(condition, place, value);
-      at = skipSpace(opensContainer(value) ? scanValue(value, inner, levels, place) : scanScalar(value, inner, place));
+      at = skipSpace(
+        opensContainer(value) ? scanContainer(value, inner, levels, place) : scanScalar(value, inner, place),
+      );
       place = nextPlace(place, first);
       if (isRuledOut) {
         measures = false;
@@ -131,7 +138,10 @@ function isEmptyObject(start: usize): bool {
 
 function scanArray(start: usize, selector: usize, levels: i32, place: usize): usize {
   const header = tape;
-  if (selector) {
+  const isTallied = selector !== Keep.Nothing && load<i32>(selector, SelectorField.Tallied) !== 0;
+  if (isTallied) {
+    startTally();
+  } else if (selector) {
     write(Token.Array);
     write(0);
   }
@@ -140,16 +150,19 @@ function scanArray(start: usize, selector: usize, levels: i32, place: usize): us
   if (byteAt(at) !== Byte.CloseBracket) {
     while (true) {
       const inner = count < elementLimit ? selector : <usize>Keep.Nothing;
+      const element = tape;
       if (inner) {
         reserve(at);
         if (++count > MAX_KEPT_ELEMENTS) fail(at, FaultKind.Memory);
+        if (isTallied) write(1);
       }
-      at = skipSpace(opensContainer(at) ? scanValue(at, inner, levels, place) : scanScalar(at, inner, place));
+      at = skipSpace(opensContainer(at) ? scanContainer(at, inner, levels, place) : scanScalar(at, inner, place));
+      if (isTallied && inner) tallyElement(header, element);
       if (byteAt(at) !== Byte.Comma) break;
       at = skipSpace(at + 1);
     }
   }
-  if (selector) store<u32>(header, count, 4);
+  if (selector && !isTallied) store<u32>(header, count, 4);
   return expect(at, Byte.CloseBracket);
 }
 
