@@ -5,7 +5,7 @@ import { isCall, isGenerated, PlainTurn } from "./transcript/turns.js";
 export { generatedTextOf } from "./transcript/generated-text.js";
 export { readablePromptOf, readableReplyOf } from "./transcript/readable.js";
 export { selectMessages, selectOwnTexts, selectReply, selectResult, wantsText } from "./transcript/select.js";
-export { decoded, isText } from "./transcript/text.js";
+export { DEFERRED, decoded, isText } from "./transcript/text.js";
 export { type Turn, textFieldsFor, turnsOf } from "./transcript/texts.js";
 
 /** Keys that hold transcripts in most tools' logs. */

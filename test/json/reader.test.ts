@@ -125,7 +125,7 @@ describe("limits", () => {
   });
 
   it("refuse to keep an array that JavaScript could not hold", async () => {
-    const outcome = await readAll(longSource('{"a": [', "0,", 2 ** 26, "0]}"), { layout: "values" });
+    const outcome = await readAll(longSource("[[", "0,", 2 ** 26, "0]]"), { layout: "elements" });
     expect(outcome.thrown).toEqual({ kind: "size", message: "more values than fit in memory", line: 1 });
   });
 

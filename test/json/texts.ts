@@ -112,6 +112,7 @@ function selectionsTo(depth: number): fc.Arbitrary<Selection> {
     others: fc.oneof(fc.constant(false), inner),
     withLine: fc.boolean(),
     strings: fc.constantFrom("exact", "lenient"),
+    tallied: fc.constant(false),
     onlyWhere: fc.constant(undefined),
   });
   return fc.oneof(leaf, fields, fields);

@@ -1,11 +1,12 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { parseJson } from "../../src/read/json/parse.js";
+import { JsonReader } from "../../src/read/json/reader.js";
 import { generatedTextOf } from "../../src/read/transcript.js";
 import { fields, union } from "../../src/rollout/selection.js";
-import { problemFrom, RUNS, readAll, readSizes, sourceOf } from "../json/support.js";
+import { problemFrom, RUNS, readSizes, sourceOf } from "../json/support.js";
 import { damaged } from "../json/texts.js";
-import { finalAnswerOf, replies, scanned, selectionFor, spellingsOf, texts } from "./support.js";
+import { scanned, selectionFor, spellingsOf, texts } from "./support.js";
 
 describe("a plain reply", () => {
   it("has the code points and blankness that JavaScript finds, however it is spelt", () => {
@@ -47,8 +48,11 @@ describe("a plain reply", () => {
     const property = fc.asyncProperty(fc.array(texts), readSizes, async (responses, sizes) => {
       const records = responses.map((response) => ({ response, answer: response }));
       const source = sourceOf(JSON.stringify(records), sizes);
-      const { values } = await readAll(source, { layout: "elements", selection: selectionFor("chars") });
-      expect(values.map(generatedTextOf)).toEqual(records.map(generatedTextOf));
+      const measures = [];
+      const reader = new JsonReader(source, { layout: "elements" });
+      await reader.each(selectionFor("chars"), { record: (record) => measures.push(generatedTextOf(record)) });
+      reader.close();
+      expect(measures).toEqual(records.map(generatedTextOf));
     });
     await fc.assert(property, { ...RUNS, numRuns: RUNS.numRuns / 10 });
   });
@@ -75,44 +79,5 @@ describe("a plain reply", () => {
     for (const other of [true, "scalar", fields({ key: true })]) {
       expect(parseJson(json, union(selectionFor("chars"), fields({ response: other }))).response).toBe("hi");
     }
-  });
-});
-
-describe("the final answer", () => {
-  it.each([
-    ["so \\boxed{\\frac{1}{2}}.", "\\frac{1}{2}", true],
-    ["\\boxed{1} or rather \\boxed{ 2 }", "1", false],
-    ["\\boxed{1} or rather \\boxed{ 2 }", " 2\n", true],
-    ["\\boxed{1} or rather \\boxed{2", "1", true],
-    ["\\boxed{1} <answer>2</answer> #### 3", "1", true],
-    ["<answer>1</answer><answer>\n2\n</answer> #### 3", "2", true],
-    ["<answer>2 #### 1 #### 3", 3, true],
-    [" 42\n", 42, true],
-    [42, "42", true],
-    ["42.0", 42, false],
-    ["The answer is 42", "42", false],
-    ["", "42", false],
-    ["\\boxed{}", " ", undefined],
-    ["42", null, undefined],
-    ["NaN", Number.NaN, undefined],
-    ["42", { value: 42 }, undefined],
-  ])("of %j against %j is %s", (response, answer, expected) => {
-    expect(generatedTextOf({ response, answer }).matchesAnswer).toBe(expected);
-  });
-
-  it("is the one that a plain reading of the rule finds", () => {
-    const property = fc.property(replies, (response) => {
-      const expected = finalAnswerOf(response);
-      for (const answer of [expected, "42", response]) {
-        const matches = answer.trim() === "" ? undefined : answer.trim() === expected;
-        expect(generatedTextOf({ response, answer }).matchesAnswer).toBe(matches);
-        for (const json of spellingsOf({ response, answer })) expect(scanned(json).matchesAnswer).toBe(matches);
-      }
-    });
-    fc.assert(property, RUNS);
-  });
-
-  it.each(["\\boxed{", "\\boxed{{}", "<answer>", "</answer>", "#"])("is found behind a million of %s", (mark) => {
-    expect(generatedTextOf({ response: `\\boxed{7}${mark.repeat(1e6)}`, answer: 7 }).matchesAnswer).toBe(true);
   });
 });

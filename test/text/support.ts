@@ -1,4 +1,5 @@
 import fc from "fast-check";
+import { expect } from "vitest";
 import { parseJson } from "../../src/read/json/parse.js";
 import { generatedTextOf, selectMessages, selectReply } from "../../src/read/transcript.js";
 import { fields } from "../../src/rollout/selection.js";
@@ -25,6 +26,17 @@ export function spellingsOf(record) {
   return [plain, ascii, unusual, JSON.stringify(record, null, 2)];
 }
 
+/** Measures a record from objects, as Parquet gives them, after checking that every way through JSON agrees. */
+export function measured(record) {
+  const expected = generatedTextOf(record);
+  for (const json of spellingsOf(record)) {
+    for (const paths of [["chars"], ["chars", "response"], ["chars", "messages"]]) {
+      expect(scanned(json, paths)).toEqual(expected);
+    }
+  }
+  return expected;
+}
+
 const SPACES = [..." \t\n\v\f\r\u00a0\u1680\u2000\u200a\u2028\u2029\u202f\u205f\u3000\ufeff"];
 const OTHERS = [...'"\\/\b\0\x1f\x7f\x85\u07ff\u0800\u180e\u200b\uffffé漢😀\u{10ffff}u[4', "\\u0041", "\\n"];
 const MARKS = ["\\boxed{", "\\boxed", "{", "}", "}", "<answer>", "</answer>", "####", "#", "42", " ", "\n"];
@@ -42,7 +54,7 @@ export const replies = textsOf(
   fc.oneof({ weight: 8, arbitrary: fc.constantFrom(...MARKS) }, fc.constantFrom(...SPACES, ...OTHERS), filler),
 );
 
-/** The rule as the manual words it, with no regard for speed. */
+/** The rule for a box or a tag as the manual words it, with no regard for speed. */
 export function finalAnswerOf(reply) {
   for (const { index } of [...reply.matchAll(/\\boxed\{/g)].reverse()) {
     const rest = reply.slice(index + 7);
@@ -51,6 +63,5 @@ export function finalAnswerOf(reply) {
       if (inside.split("{").length === inside.split("}").length) return inside.trim();
     }
   }
-  const tagged = /^.*<answer>(.*?)<\/answer>/s.exec(reply) ?? /^.*####(.*)$/s.exec(reply);
-  return (tagged?.[1] ?? reply).trim();
+  return /^.*<answer>(.*?)<\/answer>/s.exec(reply)?.[1].trim();
 }

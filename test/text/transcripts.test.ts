@@ -11,22 +11,11 @@ import {
   toolCallsOf,
 } from "../../src/read/transcript.js";
 import { RUNS } from "../json/support.js";
-import { scanned, selectionFor, spellingsOf, texts } from "./support.js";
+import { measured, scanned, selectionFor, texts } from "./support.js";
 
 const user = { role: "user", content: "What is 6 × 7?" };
 const says = (content, more) => ({ role: "assistant", content, ...more });
 const part = (text, type = "text") => ({ type, text });
-
-/** Measures a record from objects, as Parquet gives them, after checking that every way through JSON agrees. */
-function measured(record) {
-  const expected = generatedTextOf(record);
-  for (const json of spellingsOf(record)) {
-    for (const paths of [["chars"], ["chars", "response"], ["chars", "messages"]]) {
-      expect(scanned(json, paths)).toEqual(expected);
-    }
-  }
-  return expected;
-}
 
 /** One turn that reasons, speaks and calls a tool, as each tool logs it. */
 function shapesOf({ thought, reply, name, input, id }) {
@@ -72,7 +61,8 @@ describe("generated text", () => {
       const [renamed] = shapesOf({ ...turn, id: "call_2" });
       const expected = measured({ messages: [...renamed, { content: other, role: "tool" }] });
       expect(expected.chars).toBe([...(turn.thought + turn.reply + turn.name + JSON.stringify(turn.input))].length);
-      for (const each of all) expect(each).toEqual(expected);
+      for (const each of all)
+        expect(each).toMatchObject({ chars: expected.chars, hash: expected.hash, isBlank: false });
     });
     fc.assert(property, { ...RUNS, numRuns: RUNS.numRuns / 25 });
   });
@@ -96,12 +86,11 @@ describe("generated text", () => {
     { messages: [says(null, { refusal: "42" })] },
     { messages: JSON.stringify([user, says("42")]) },
   ])("of %j is that of the reply 42", (record) => {
-    expect(measured({ ...record, answer: "42" })).toEqual({ ...measured({ response: "42" }), matchesAnswer: true });
+    const { hash } = measured({ response: "42" });
+    expect(measured({ ...record, answer: "42" })).toMatchObject({ chars: 2, hash, matchesAnswer: true });
   });
 
   it.each([
-    { messages: [] },
-    { messages: [user] },
     { messages: [says(null, { tool_calls: [] })] },
     { messages: [says([part(" ")]), says("\n")] },
     { response: "" },
@@ -113,6 +102,12 @@ describe("generated text", () => {
   it.each([
     {},
     { messages: null, response: null },
+    { messages: [] },
+    { messages: [user] },
+    { messages: [user, { role: "assistant", action: "go north" }] },
+    { messages: [user, says("", { action: "go north" })] },
+    { messages: [user, says(null, { action: { move: "north" } })] },
+    { commands: "" },
     { messages: "see trajectory.json" },
     { messages: [user, { role: "model", content: "42" }] },
     { messages: [{ from: "gpt", value: "42" }] },
@@ -160,9 +155,9 @@ describe("generated text", () => {
     ]);
   });
 
-  it("skips other speakers' text, and still checks it", () => {
+  it("leaves other speakers' text undecoded, and still checks it", () => {
     const json = JSON.stringify({ messages: [user] });
-    expect(parseJson(Buffer.from(json), selectionFor("chars")).messages).toEqual([{ role: "user" }]);
+    expect(parseJson(Buffer.from(json), selectionFor("chars")).messages[0].content).not.toBeTypeOf("string");
     expect(() => scanned(json.replace("What", "\\What"))).toThrow("unexpected");
   });
 });
@@ -171,10 +166,10 @@ describe("readable text", () => {
   it("shows reasoning, replies and calls in every shape", () => {
     for (const shape of shapesOf({ thought: "Hm.", reply: "Let me see.", name: "bash", input: { n: 1 }, id: "1" })) {
       expect(readableReplyOf({ messages: [user, ...shape, says("42")] })).toBe(
-        '[reasoning] Hm.\n\nLet me see.\n\n[call] bash({"n":1})\n\n42',
+        "[reasoning] Hm.\n\nLet me see.\n\n[call] bash 1\n\n42",
       );
     }
-    expect([{ response: 42 }, { messages: [] }, {}].map(readableReplyOf)).toEqual(["42", "", undefined]);
+    expect([{ response: 42 }, { messages: [] }, {}].map(readableReplyOf)).toEqual(["42", undefined, undefined]);
   });
 
   it("shows the prompt, else what came before the first reply", () => {

@@ -1,7 +1,7 @@
-import { charactersBefore, hasByteOrderMark, NEWLINE, type Stretch } from "./faults.js";
-import { MAX_LINE_BYTES } from "./limits.js";
-import { Region } from "./protocol.js";
-import type { Scanner } from "./scanner.js";
+import { charactersBefore, documentTooLong, hasByteOrderMark, NEWLINE, type Stretch } from "./faults.js";
+import { MAX_DOCUMENT_BYTES, MAX_LINE_BYTES } from "./limits.js";
+import { FaultKind, Region } from "./protocol.js";
+import type { Cursor, ScanFault, Scanner } from "./scanner.js";
 
 export interface ByteSource {
   /** Fills the start of `target` and returns how many bytes that was, or 0 at the end. */
@@ -10,6 +10,7 @@ export interface ByteSource {
 
 /** Small enough to be still in the processor's cache when it is scanned, and large enough to need few calls. */
 const READ_BYTES = 256 * 1024;
+const LONGEST_CHARACTER = 4;
 
 /**
  * The part of a source that has been read into a scanner's memory and not yet consumed.
@@ -58,6 +59,18 @@ export class Input implements Stretch {
       this.isComplete = count === 0;
       this.scanner.endInputAt(this.end);
     }
+  }
+
+  /** Whether a scan up to `end` failed only for want of the rest. */
+  isCutOff({ kind, address }: ScanFault): boolean {
+    return kind === FaultKind.Syntax && !this.isComplete && address + LONGEST_CHARACTER > this.end;
+  }
+
+  /** A value that was cut off is scanned again from its start, so reading on by a multiple keeps the cost linear. */
+  async readMore({ address, line }: Cursor, most: number = MAX_DOCUMENT_BYTES): Promise<void> {
+    const held = this.end - address;
+    if (held > MAX_DOCUMENT_BYTES) throw documentTooLong(line);
+    await this.readUpTo(address + Math.min(held * 4, most) + 1);
   }
 
   /** Reads a whole line and returns the address after it, or undefined if the line is too long. */

@@ -22,22 +22,24 @@ export function measuresAt(cells: Int32Array, first: number): Measures {
 /** The input and the tape that the lazy texts of one batch of records stand in. */
 export class TextSource {
   bytes: Buffer;
-  cells: Int32Array;
-  /** The address of the first of `bytes` and of `cells`. */
+  private cells: Int32Array;
+  /** The address of the first of `bytes`. */
   origin = 0;
   isUsed = false;
+  private firstCell = 0;
 
   constructor({ bytes, cells }: Memory) {
     this.bytes = bytes;
     this.cells = cells;
   }
 
-  /** Lets the texts outlive the scan, at the cost of a copy of the memory between two addresses. */
-  keep(start: number, end: number): void {
+  /** Lets the texts outlive the scan, at the cost of copying its input and its tape. */
+  keep(start: number, end: number, firstCell: number, lastCell: number): void {
     if (!this.isUsed) return;
-    this.origin = start & ~3;
-    this.cells = this.cells.slice(start >> 2, end >> 2);
-    this.bytes = Buffer.from(this.cells.buffer);
+    this.bytes = Buffer.from(this.bytes.subarray(start, end));
+    this.origin = start;
+    this.cells = this.cells.slice(firstCell, lastCell);
+    this.firstCell = firstCell;
   }
 
   close(): void {
@@ -45,9 +47,23 @@ export class TextSource {
   }
 
   cellAt(index: number): number {
-    const cell = this.cells[index - (this.origin >> 2)];
+    const cell = this.cells[index - this.firstCell];
     if (cell === undefined) throw new Error("A text was read after its record had been let go");
     return cell;
+  }
+}
+
+/** An object or array that has been checked and left where it stands. */
+export class LazyValue {
+  private readonly place: LazyText;
+
+  constructor(place: LazyText) {
+    this.place = place;
+  }
+
+  get json(): Buffer {
+    const { bytes, start, length } = this.place;
+    return bytes.subarray(start, start + length);
   }
 }
 

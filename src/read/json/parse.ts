@@ -1,6 +1,6 @@
 import type { Selection } from "../../rollout/selection.js";
 import { documentTooLong, hasByteOrderMark, problemOf } from "./faults.js";
-import { type Measures, TextSource } from "./lazy-text.js";
+import type { Measures } from "./lazy-text.js";
 import { MAX_DOCUMENT_BYTES } from "./limits.js";
 import { Phase, Region } from "./protocol.js";
 import { Scanner } from "./scanner.js";
@@ -20,11 +20,9 @@ export function parseJson(bytes: Uint8Array, selection: Selection): unknown {
     if (fault) throw problemOf(fault, { scanner, start, end, column: 0 });
 
     const { tape } = scanner;
-    const source = new TextSource(scanner.memory);
-    tape.textSource = source;
     tape.line();
     const value = tape.value();
-    source.keep(Region.Input, scanner.memory.get(Region.ReachedTape));
+    tape.keepTexts(start, end);
     if (tape.problem) throw tape.problem;
     return value;
   } finally {

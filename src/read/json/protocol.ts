@@ -29,6 +29,8 @@ export enum Token {
   Lenient = 10,
   /** Payload: how many distinct elements follow, each after its count. Before them lie `TALLY_SLOTS` cells. */
   Tally = 11,
+  /** As `LazyText`, for the JSON of an object or array. */
+  LazyValue = 12,
 }
 
 /** The scanner's index of a tally's elements. */
@@ -100,6 +102,8 @@ export enum Strings {
   Exact = 0,
   Lenient = 1,
   Measured = 2,
+  /** Of a selection that is `deferred`. */
+  Deferred = 3,
 }
 
 /** Byte offsets in a hash table of texts, whose slots hold the addresses of entries. */
@@ -126,6 +130,8 @@ export enum Phase {
   Element = 5,
   AfterElement = 6,
   Finished = 7,
+  /** After a value that is part of a document which the host walks. */
+  Paused = 8,
 }
 
 export enum FaultKind {

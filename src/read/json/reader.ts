@@ -2,8 +2,9 @@ import type { Selection } from "../../rollout/selection.js";
 import { type ByteSource, Input } from "./input.js";
 import { JsonProblem } from "./problem.js";
 import { Scanner } from "./scanner.js";
+import type { RecordSink } from "./sink.js";
 import { type Layout, sniffLayout } from "./sniff.js";
-import { type RecordSink, Walk } from "./walk.js";
+import { Walk } from "./walk.js";
 
 export type { ByteSource, Layout, RecordSink };
 
@@ -51,9 +52,8 @@ export class JsonReader {
       const sink: RecordSink = { record: (value) => records.push(value), malformed: () => {} };
       const enough = (bytes: number): boolean =>
         records.length >= SAMPLE_RECORDS || bytes > (records.length > 0 ? SAMPLE_BYTES : SEARCH_BYTES);
-      this.input.scanner.select(true, true);
       try {
-        await new Walk(this.input, layout, sink, enough).run();
+        await new Walk(this.input, layout, true, sink, enough).run();
       } catch (error) {
         if (records.length === 0 || !(error instanceof JsonProblem)) throw error;
       }
@@ -65,8 +65,7 @@ export class JsonReader {
   each(selection: Selection, sink: RecordSink): Promise<number> {
     return this.use(async () => {
       const layout = await this.layout();
-      this.input.scanner.select(selection);
-      await new Walk(this.input, layout, sink).run();
+      await new Walk(this.input, layout, selection, sink).run();
       return this.input.line - 1;
     });
   }

@@ -2,7 +2,7 @@ import { constants } from "node:buffer";
 import binary from "../../../build/scanner.wasm";
 import type { Selection } from "../../rollout/selection.js";
 import { decodeString, type Measures, measuresAt } from "./lazy-text.js";
-import { MAX_DEPTH } from "./limits.js";
+import { MAX_DEPTH, SAMPLED_ELEMENTS } from "./limits.js";
 import { Memory } from "./memory.js";
 import { type FaultKind, type Phase, Region } from "./protocol.js";
 import { Selectors } from "./selectors.js";
@@ -13,7 +13,7 @@ import { Words } from "./words.js";
 /** assembly/records.ts */
 interface Exports {
   memory: WebAssembly.Memory;
-  configure(selector: number, depth: number, elements: number, tapeBytes: number): void;
+  configure(selector: number, depth: number, elements: number, tapeBytes: number, isPart: boolean): void;
   scan(start: number, end: number, isLast: boolean, phase: Phase, tapeStart: number): void;
   finishPage(): void;
   addEntry(table: number, entry: number): void;
@@ -39,7 +39,6 @@ const PADDING = 128;
 const MIN_TAPE_BYTES = 4096;
 /** Small enough for the tape to stay in the processor's cache. */
 const BATCH_BYTES = 64 * 1024;
-const SAMPLED_ELEMENTS = 8;
 const ALL_ELEMENTS = 2 ** 31 - 1;
 /** In UTF-8, for each code unit of a string. */
 const MAX_BYTES_PER_UNIT = 3;
@@ -89,13 +88,21 @@ export class Scanner {
     this.tapeStart = (end + PADDING) & ~7;
   }
 
-  /** Sampling goes one record at a time, cuts arrays short and lets bad UTF-8 pass. */
-  select(selection: Selection, isSampling = false): void {
+  /**
+   * Sampling goes one record at a time, cuts arrays short and lets bad UTF-8 pass.
+   * For a part of a document, a scan pauses after the value or array.
+   */
+  select(selection: Selection, { isSampling = false, isPart = false } = {}): void {
     if (this.tables.isCrowded) this.resetTables();
     this.isSampling = isSampling;
-    const selector = this.selectors.selectorOf(selection);
-    if (isSampling) this.exports.configure(selector, MAX_DEPTH, SAMPLED_ELEMENTS, 1);
-    else this.exports.configure(selector, MAX_DEPTH, ALL_ELEMENTS, BATCH_BYTES);
+    const [elements, tapeBytes] = isSampling ? [SAMPLED_ELEMENTS, 1] : [ALL_ELEMENTS, BATCH_BYTES];
+    this.exports.configure(
+      this.selectors.selectorOf(selection),
+      MAX_DEPTH - Number(isPart),
+      elements,
+      tapeBytes,
+      isPart,
+    );
   }
 
   /** Puts a batch of records on the tape. They stand even if a fault follows them. */

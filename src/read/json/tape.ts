@@ -1,6 +1,6 @@
 import { constants, isUtf8 } from "node:buffer";
 import { Tally } from "../../rollout/selection.js";
-import { decodeString, LazyText, type TextSource } from "./lazy-text.js";
+import { decodeString, LazyText, LazyValue, TextSource } from "./lazy-text.js";
 import type { Memory } from "./memory.js";
 import { JsonProblem } from "./problem.js";
 import { Page, TALLY_SLOTS, TextCell, Token, TokenBits } from "./protocol.js";
@@ -13,10 +13,10 @@ const RECENT_TEXTS = 64;
 export class Tape {
   /** What is wrong with the text of the values read since this was last cleared. */
   problem: JsonProblem | undefined = undefined;
-  /** Where the lazy texts of the next values will find their bytes. */
-  textSource!: TextSource;
+  private textSource!: TextSource;
   /** The index of the next cell. */
   at = 0;
+  private start = 0;
   private end = 0;
   private firstLine = 0;
   private checksEncoding = true;
@@ -42,7 +42,7 @@ export class Tape {
 
   load(start: number, end: number, pages: string[], firstLine: number, checksEncoding: boolean): void {
     this.problem = undefined;
-    this.at = start >> 2;
+    this.start = this.at = start >> 2;
     this.end = end >> 2;
     this.firstLine = firstLine;
     this.checksEncoding = checksEncoding;
@@ -50,6 +50,17 @@ export class Tape {
     this.recentTexts = new Array(RECENT_TEXTS);
     this.lastRaw.start = this.lastRaw.end = 0;
     this.cells = this.memory.cells;
+    this.textSource = new TextSource(this.memory);
+  }
+
+  /** Lets the lazy texts of this batch, which lay between two addresses, outlive the next scan. */
+  keepTexts(start: number, end: number): void {
+    this.textSource.keep(start, end, this.start, this.end);
+  }
+
+  /** After this they throw, where they would otherwise give other bytes. */
+  dropTexts(): void {
+    this.textSource.close();
   }
 
   hasRecord(): boolean {
@@ -99,6 +110,8 @@ export class Tape {
         return this.array();
       case Token.Tally:
         return this.tally(payload);
+      case Token.LazyValue:
+        return new LazyValue(this.lazyText());
       case Token.LazyText:
         return this.lazyText();
       case Token.Lenient:

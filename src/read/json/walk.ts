@@ -1,47 +1,36 @@
-import { documentTooLong, lineTooLong, problemOf } from "./faults.js";
+import type { Selection } from "../../rollout/selection.js";
+import { lineTooLong, problemOf } from "./faults.js";
 import type { Input } from "./input.js";
-import { TextSource } from "./lazy-text.js";
-import { MAX_DOCUMENT_BYTES } from "./limits.js";
-import type { JsonProblem } from "./problem.js";
-import { FaultKind, Phase } from "./protocol.js";
+import { LargeObject } from "./large-object.js";
+import { MAX_WHOLE_OBJECT_BYTES } from "./limits.js";
+import { Byte, Phase } from "./protocol.js";
 import type { Cursor } from "./scanner.js";
+import type { RecordSink } from "./sink.js";
 import type { Layout } from "./sniff.js";
-
-export interface RecordSink {
-  /** `line` is where the record starts, counting from 1 within the source. */
-  record(value: unknown, line: number): void;
-  /**
-   * Only for JSON Lines, where reading goes on with the next line unless this throws. Other layouts throw the problem.
-   * `torn` marks a syntax problem in a last line without a newline, as in a file that is still being written.
-   */
-  malformed(problem: JsonProblem, torn: boolean): void;
-  /** Only for tables: a row of totals or averages, which is no record. */
-  summary?(label: string, line: number): void;
-  /** Awaited between buffers. */
-  drain?(): Promise<void>;
-}
 
 /** Given how many bytes a preview has passed, says whether it may stop. */
 type Enough = (bytes: number) => boolean;
 
 const FIRST_PHASE: Record<Layout, Phase> = { lines: Phase.Lines, values: Phase.Values, elements: Phase.ArrayStart };
-const LONGEST_CHARACTER = 4;
 
 /** One pass over the records of an input. It consumes them, unless `enough` makes it a preview. */
 export class Walk {
   private readonly input: Input;
+  private readonly selection: Selection;
   private readonly sink: RecordSink;
   private readonly enough: Enough | undefined;
   private readonly cursor: Cursor;
 
-  constructor(input: Input, layout: Layout, sink: RecordSink, enough?: Enough) {
+  constructor(input: Input, layout: Layout, selection: Selection, sink: RecordSink, enough?: Enough) {
     this.input = input;
+    this.selection = selection;
     this.sink = sink;
     this.enough = enough;
     this.cursor = { address: input.start, line: input.line, phase: FIRST_PHASE[layout] };
   }
 
   run(): Promise<void> {
+    this.input.scanner.select(this.selection, { isSampling: this.enough !== undefined });
     return this.cursor.phase === Phase.Lines ? this.walkLines() : this.walkValues();
   }
 
@@ -79,31 +68,31 @@ export class Walk {
 
   private async walkValues(): Promise<void> {
     const { input, cursor } = this;
-    // A value that is cut off is scanned again from its start, so reading on by a multiple keeps the cost linear.
-    // The multiple is large where the value is likely to be the whole file anyway.
-    const growth = cursor.phase === Phase.Values ? 16 : 3;
     while (!this.hasEnough()) {
       const end = input.end;
       const fault = input.scanner.scan(cursor, end, input.isComplete);
       this.deliver();
       if (this.hasEnough()) return;
-      const isCutOff = fault?.kind === FaultKind.Syntax && !input.isComplete && fault.address + LONGEST_CHARACTER > end;
-      if (fault && !isCutOff) throw problemOf(fault, input);
+      if (fault && !input.isCutOff(fault)) throw problemOf(fault, input);
       if (!fault && cursor.address < end) continue;
 
-      const held = end - cursor.address;
       await this.finishBuffer();
       if (input.isComplete) return;
-      if (held > MAX_DOCUMENT_BYTES) throw documentTooLong(cursor.line);
-      await input.readUpTo(cursor.address + Math.min(held * growth, MAX_DOCUMENT_BYTES) + 1);
+      const isObject = cursor.phase === Phase.Values && input.bytes[cursor.address] === Byte.OpenBrace;
+      if (!isObject) await input.readMore(cursor);
+      else if (input.end - cursor.address <= MAX_WHOLE_OBJECT_BYTES)
+        await input.readMore(cursor, MAX_WHOLE_OBJECT_BYTES);
+      else if (this.enough) return new LargeObject(input, cursor, this.sink).sample();
+      else {
+        await new LargeObject(input, cursor, this.sink).each(this.selection);
+        input.scanner.select(this.selection);
+      }
     }
   }
 
   private deliver(): void {
     const { sink } = this;
     const { tape } = this.input.scanner;
-    const source = new TextSource(this.input.scanner.memory);
-    tape.textSource = source;
     while (tape.hasRecord()) {
       const line = tape.line();
       const value = tape.value();
@@ -116,7 +105,7 @@ export class Walk {
         sink.malformed(problem, false);
       }
     }
-    source.close();
+    tape.dropTexts();
   }
 
   private finishBuffer(): Promise<void> | undefined {

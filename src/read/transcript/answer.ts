@@ -45,7 +45,12 @@ function textAfter({ opening, spelling }: Mark, text: Text, at: number, end: num
   return text.slice(at + (typeof text === "string" ? opening : spelling).length, end);
 }
 
-export function beforeEndOfText(text: string): string {
+/** As from a model that stopped at once, where the tokenizer kept its special tokens. */
+export function isOnlyEndOfText(text: string): boolean {
+  return text.includes("<") && text.split(END_OF_TEXT).every((part) => part.trim() === "");
+}
+
+function beforeEndOfText(text: string): string {
   const end = text.search(END_OF_TEXT);
   return end < 0 ? text : text.slice(0, end);
 }
@@ -60,12 +65,9 @@ function enclosedAnswerOf(text: Text): string | undefined {
       const rest = textAfter(mark, text, at, next);
       const end = endIn(rest);
       const answer = rest.slice(0, Math.max(end, 0)).trim();
-      if (answer !== "") return endsEmpty && /^\\boxed\{\s*\}$/.test(answer) ? "" : answer;
+      if (answer !== "" && !(endsEmpty && /^\\boxed\{\s*\}$/.test(answer))) return answer;
       following += beforeEndOfText(rest).length;
-      if (end >= 0 && following - end <= LONGEST_POSTSCRIPT) {
-        endsEmpty = true;
-        break;
-      }
+      endsEmpty ||= end >= 0 && following - end <= LONGEST_POSTSCRIPT;
     }
   }
   return endsEmpty ? "" : undefined;
@@ -103,9 +105,9 @@ export function referenceIn(solution: string): string | undefined {
 export function judgeAnswer(reply: Text, reference: string | undefined): "empty" | "matches" | "other" {
   const text = searchable(reply);
   const enclosed = enclosedAnswerOf(text);
-  if (enclosed === "") return "empty";
+  if (enclosed === "" && !answerAfterHashes(text)?.match(NUMBER)) return "empty";
   if (reference === undefined) return "other";
-  const answer = enclosed ?? answerAfterHashes(text) ?? wholeAnswerOf(text, reference.length + SLACK);
+  const answer = enclosed || (answerAfterHashes(text) ?? wholeAnswerOf(text, reference.length + SLACK));
   return answer !== undefined && byValue(answer) === reference ? "matches" : "other";
 }
 

@@ -2,7 +2,7 @@ import type { GeneratedText } from "../../rollout/rollout.js";
 import { isAbsent, type JsonObject } from "../../rollout/values.js";
 import { measureText } from "../json/parse.js";
 import { TextFlag } from "../json/protocol.js";
-import { beforeEndOfText, judgeAnswer, referenceIn } from "./answer.js";
+import { isOnlyEndOfText, judgeAnswer, referenceIn } from "./answer.js";
 import { asText, isBlank, isText, type Text } from "./text.js";
 import { beginsWithError, submits } from "./tools.js";
 import { hidesText, readGenerated, type TurnSink } from "./turns.js";
@@ -25,7 +25,7 @@ class Tally implements TurnSink {
   results = 0;
   errors = 0;
   /** The turns that have called tools. */
-  private callingTurns = 0;
+  callingTurns = 0;
   /** The last call, if nothing has followed it. */
   private openName: Text | undefined = undefined;
   private openInput: unknown = undefined;
@@ -88,27 +88,35 @@ function scrambled(hash: number): number {
 
 /** Undefined if the record logs no generated text. */
 export function generatedTextOf(record: JsonObject): GeneratedText | undefined {
-  if (isAbsent(record.messages) && isAbsent(record.response)) return undefined;
+  if (isAbsent(record.messages) && isAbsent(record.response)) return ownTextOf(record);
   const tally = new Tally();
   const loggedAs = readGenerated(record, tally);
   if (!loggedAs || (tally.isBlank && hidesText(record.messages))) return undefined;
   const { chars, hash, lastReply, endsOnOpenCall } = tally;
   const reference = referenceOf(record.answer);
   const answer = judgeAnswer(lastReply, reference);
-  const short = chars < LONG_TEXT ? tally.spoken.join("\n") : undefined;
-  const isOnlyEndOfText =
-    short?.length === chars && isBlank(beforeEndOfText(short)) && /^\s*(<[^<>\s]+>\s*)+$/.test(short);
-  const text = {
+  const short = chars < LONG_TEXT ? tally.spoken.join(" ") : undefined;
+  return {
     chars,
     hash,
-    isBlank: tally.isBlank || answer === "empty" || isOnlyEndOfText,
+    isBlank:
+      tally.isBlank ||
+      answer === "empty" ||
+      (short !== undefined && tally.callingTurns === 0 && isOnlyEndOfText(short)),
     matchesAnswer: reference === undefined ? undefined : answer === "matches",
     isProse: short === undefined || (!STRUCTURE.test(short) && SENTENCE.test(short)),
     toolResults: loggedAs === "chat" ? tally.results : undefined,
     toolErrors: loggedAs === "chat" ? tally.errors : undefined,
     endsOnOpenCall,
   };
-  return text;
+}
+
+/** For a log whose only text is its own `transcript` or `commands`. Nothing in it is known to be a final answer. */
+function ownTextOf({ transcript, commands }: JsonObject): GeneratedText | undefined {
+  const own = transcript ?? commands;
+  if (!isText(own) && !Array.isArray(own)) return undefined;
+  const text = generatedTextOf({ response: own });
+  return text?.isBlank && own === commands ? undefined : text;
 }
 
 /** The rollouts of a group share their reference. */

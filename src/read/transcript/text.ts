@@ -1,7 +1,14 @@
 // Text from a log is a string, or a LazyText where the scanner has left it undecoded.
+import { type Fields, fields } from "../../rollout/selection.js";
 import { isObject } from "../../rollout/values.js";
-import { LazyText } from "../json/lazy-text.js";
+import { LazyText, LazyValue } from "../json/lazy-text.js";
+import { parseJson } from "../json/parse.js";
 import { Byte } from "../json/protocol.js";
+
+const WHOLE: Fields = { ...fields({}, true), strings: "lenient" };
+
+/** For a value that is seldom needed, and costs no more than skipping it until `decoded` is called. */
+export const DEFERRED: Fields = { ...WHOLE, deferred: true };
 
 export type Text = string | LazyText;
 
@@ -31,6 +38,7 @@ export function isBlank(text: Text): boolean {
 /** A copy with plain strings, which may be kept after its record has been handed over. */
 export function decoded(value: unknown): unknown {
   if (isText(value)) return value.toString();
+  if (value instanceof LazyValue) return parseJson(value.json, WHOLE);
   if (Array.isArray(value)) return value.map(decoded);
   if (!isObject(value)) return value;
   return Object.fromEntries(Object.entries(value).map(([key, part]) => [key, decoded(part)]));

@@ -6,10 +6,13 @@ import { asText, headOf, isText, type Text, textOf } from "./text.js";
 const HEAD_LENGTH = 48;
 /** As in `Error: 402`, `<tool_use_error>`, `requests.HTTPError: …`, `{"error": "…"}` and Python's traceback. */
 const ERROR_START =
-  /^\W{0,8}(?:tool(?:[ _](?:use|call))?[ _])?(?:[\w.]*(?:error|exception)\b(?!\.\w|["']?\s*[:=]\s*(?:null|none|false|0\b|""|''|\[\]|\{\}))|traceback \()/i;
+  /^\W{0,8}(?:(?:[Tt]ool(?:[ _](?:use|call))?[ _])?(?:error|ERROR|exception|[\w.]*(?:Error|Exception))\b(?!\.\w|["']?\s*[:=]\s*(?:null|None|false|0\b|""|''|\[\]|\{\}))|Traceback \()/;
 /** Of error, exception, traceback and tool. */
 const [RR, XC, CK, OL] = ["rr", "xc", "ck", "ol"].map((pair) => Buffer.from(pair).readUInt16BE());
-const SUBMITTING_TOOL = /submit|finish|final|answer|complete|done|terminate|stop|exit|respond|transfer|end_/i;
+/** One of the words of its name. */
+const SUBMITTING_TOOL =
+  /submit|finish|\b(?:final|answer|complete|completion|done|terminate|stop|end|exit|respond|transfer)\b/;
+const SUBMITTING_COMMAND = /^\S+ submit(?:\s|$)|_SUBMIT_|_FINAL_OUTPUT/;
 
 /** Text that is not JSON is one value. */
 function decodedInput(input: unknown): unknown {
@@ -43,7 +46,11 @@ export function commandOf(name: Text, input: unknown): string {
 
 /** Agents also submit through their shell. */
 export function submits(name: Text, input: unknown): boolean {
-  return SUBMITTING_TOOL.test(name.toString()) || /submit/i.test(commandOf(name, input));
+  const words = name
+    .toString()
+    .replace(/_|(?<=[a-z])(?=[A-Z])/g, " ")
+    .toLowerCase();
+  return SUBMITTING_TOOL.test(words) || SUBMITTING_COMMAND.test(commandOf(name, input));
 }
 
 /** Parts that are no text, such as images, are left out. Any other object gives its values. */

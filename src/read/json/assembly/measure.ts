@@ -30,6 +30,12 @@ export function scanUnmeasuredText(start: usize): usize {
   return end;
 }
 
+export function writeLazyValue(start: usize, end: usize): void {
+  writePlace(tape, start, end, 0);
+  store<i32>(tape, Token.LazyValue);
+  skipCells(TextCell.Count);
+}
+
 /** For text in UTF-8 that was not in JSON. */
 export function measure(start: usize, end: usize, cells: usize): void {
   startTape(cells + 4 * TextCell.Count);

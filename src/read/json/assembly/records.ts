@@ -15,8 +15,10 @@ const BYTE_ORDER_MARK = 0xbfbbef;
 let selector: usize = 0;
 let maxDepth = 0;
 let batchBytes: usize = 0;
+let lastPhase = Phase.Finished;
 
-export function configure(recordSelector: usize, depth: i32, elements: u32, tapeBytes: usize): void {
+export function configure(recordSelector: usize, depth: i32, elements: u32, tapeBytes: usize, isPart: bool): void {
+  lastPhase = isPart ? Phase.Paused : Phase.Finished;
   selector = recordSelector;
   maxDepth = depth;
   batchBytes = tapeBytes;
@@ -54,6 +56,7 @@ function scanValues(start: usize, end: usize, isLast: bool, firstPhase: Phase, b
   while (true) {
     at = skipSpace(at);
     commit(at, phase);
+    if (phase === Phase.Paused) return;
     if (at === end) break;
     if (phase === Phase.Finished) {
       fail(at);
@@ -62,7 +65,7 @@ function scanValues(start: usize, end: usize, isLast: bool, firstPhase: Phase, b
       phase = Phase.FirstElement;
     } else if (byteAt(at) === Byte.CloseBracket && (phase === Phase.FirstElement || phase === Phase.AfterElement)) {
       at++;
-      phase = Phase.Finished;
+      phase = lastPhase;
     } else if (phase === Phase.AfterElement) {
       at = expect(at, Byte.Comma);
       phase = Phase.Element;
@@ -72,7 +75,7 @@ function scanValues(start: usize, end: usize, isLast: bool, firstPhase: Phase, b
       at = scanRecord(at, isElement ? maxDepth - 1 : maxDepth);
       // A number may go on in text that is still to come, and "01" is not two values.
       if (at === end ? !isLast : phase === Phase.Values && byteAt(at) > Byte.Space) fail(at);
-      if (phase !== Phase.Values) phase = isElement ? Phase.AfterElement : Phase.Finished;
+      if (phase !== Phase.Values) phase = isElement ? Phase.AfterElement : lastPhase;
     }
   }
   if (isLast && phase !== Phase.Values && phase !== Phase.Finished) fail(end);

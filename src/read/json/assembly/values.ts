@@ -1,6 +1,6 @@
 // The grammar of a value. Each function takes the address of its first byte and returns the one after its last.
 import { Byte, EntryField, FaultKind, Keep, Literal, LOWER_CASE_BIT, SelectorField, Strings, Token } from "../protocol";
-import { scanMeasuredText, scanUnmeasuredText } from "./measure";
+import { scanMeasuredText, scanUnmeasuredText, writeLazyValue } from "./measure";
 import { enterMember, firstPlace, lastTextOf, memberSelector, memberToken, nextPlace } from "./members";
 import { isDigit, scanNumber } from "./numbers";
 import { byteAt, countLines, expect, fail, line, skipSpace } from "./source";
@@ -33,12 +33,20 @@ export function scanValue(at: usize, selector: usize, levels: i32, place: usize)
 // @inline
 function scanContainer(at: usize, selector: usize, levels: i32, place: usize): usize {
   if (levels === 0) fail(at, FaultKind.Depth);
+  const strings = stringsOf(selector);
+  if (strings === Strings.Deferred) return scanDeferred(at, levels, place);
   if (selector === Keep.Scalar) writeToken(Token.Word, Literal.Dropped);
-  if (stringsOf(selector) !== Strings.Exact) write(Token.Lenient);
+  if (strings !== Strings.Exact) write(Token.Lenient);
   const inner = selector === Keep.Scalar ? <usize>Keep.Nothing : selector;
   return byteAt(at) === Byte.OpenBrace
     ? scanObject(at, inner, levels - 1, place)
     : scanArray(at, inner, levels - 1, place);
+}
+
+function scanDeferred(at: usize, levels: i32, place: usize): usize {
+  const end = scanValue(at, Keep.Nothing, levels, place);
+  writeLazyValue(at, end);
+  return end;
 }
 
 /** "[" and "{" differ in the same bit as upper and lower case. */
@@ -64,8 +72,8 @@ function stringsOf(selector: usize): Strings {
 // @inline
 function scanString(at: usize, selector: usize, place: usize): usize {
   const strings = stringsOf(selector);
-  if (strings === Strings.Measured) {
-    if (!measures) return scanUnmeasuredText(at + 1) + 1;
+  if (strings >= Strings.Measured) {
+    if (!measures || strings === Strings.Deferred) return scanUnmeasuredText(at + 1) + 1;
     // Text that opens a list may be a whole chat, saved as JSON inside JSON, which the host has to parse.
     if (byteAt(at + 1) !== Byte.OpenBracket) return scanMeasuredText(at + 1) + 1;
   }
