@@ -4,8 +4,9 @@ import type { Spec } from "../reward/spec.js";
 import type { Rollout } from "../rollout/rollout.js";
 import type { TableData } from "../store/data.js";
 import type { Detail } from "./rollout-columns.js";
-import { RolloutWriter } from "./rollout-columns.js";
-import { type Scored, ScoreWriter } from "./score-columns.js";
+import { RolloutWriter } from "./rollout-writer.js";
+import type { Scored } from "./score-columns.js";
+import { ScoreWriter } from "./score-writer.js";
 
 export type { Scored };
 

@@ -4,7 +4,8 @@ import { located } from "../rollout/errors.js";
 import type { JsonObject } from "../rollout/values.js";
 import type { Detail } from "./rollout-columns.js";
 import type { Run } from "./run.js";
-import { type Scored, ScoreWriter, withPay } from "./score-columns.js";
+import { type Scored, withPay } from "./score-columns.js";
+import { ScoreWriter } from "./score-writer.js";
 
 function placed<Result>(run: Run, row: number, work: () => Result): Result {
   try {

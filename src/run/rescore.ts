@@ -8,7 +8,8 @@ import { readersOf } from "../store/table.js";
 import { runOf } from "./build.js";
 import type { RolloutColumns } from "./rollout-columns.js";
 import type { Run } from "./run.js";
-import { PAY_COLUMNS, ScoreWriter } from "./score-columns.js";
+import { PAY_COLUMNS } from "./score-columns.js";
+import { ScoreWriter } from "./score-writer.js";
 
 /** The spec reads nothing but the outcome, the checks and the divisor, all of which a run can keep. */
 export function canRescore(spec: Spec): boolean {

@@ -10,10 +10,10 @@ import {
   ROLLOUT_FIELDS,
   type Rollout,
 } from "../../rollout/rollout.js";
-import { asNumber, asTruth, isObject, type JsonObject } from "../../rollout/values.js";
+import { asNumber, asTruth, isChat, isObject, type JsonObject } from "../../rollout/values.js";
 import { TRANSCRIPT_KEYS } from "../transcript.js";
+import { storedText } from "./derived.js";
 import { isPrivate } from "./private-keys.js";
-import { isChat } from "./stand-ins.js";
 
 export type CompactRecord = JsonObject & { id: string; _audit: Provenance };
 
@@ -67,12 +67,7 @@ function provenanceOf(rollout: Rollout): Provenance {
     success_value: finite(successValue),
     advantage: finite(loggedAdvantage),
     label,
-    text: text && {
-      chars: text.chars,
-      hash: text.hash,
-      blank: text.isBlank || undefined,
-      matches_answer: text.matchesAnswer,
-    },
+    text: text && storedText(text),
   };
 }
 

@@ -1,1 +1,0 @@
-export { isChat } from "../../rollout/values.js";
