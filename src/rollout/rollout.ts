@@ -63,6 +63,8 @@ export interface Rollout {
 /** What a run reads beyond labels, outcome, logged reward and check statuses. */
 export interface Needs {
   readonly paths: readonly string[];
+  /** The bare words of its formulas. */
+  readonly words?: readonly string[];
   readonly checkNames: boolean;
   /** Every field but the transcripts. */
   readonly everything: boolean;

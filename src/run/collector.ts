@@ -8,8 +8,6 @@ import { RolloutWriter } from "./rollout-writer.js";
 import type { Scored } from "./score-columns.js";
 import { ScoreWriter } from "./score-writer.js";
 
-export type { Scored };
-
 /** All that is kept of some rollouts, as plain data. */
 export interface Collected {
   readonly rollouts: TableData;

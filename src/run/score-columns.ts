@@ -54,3 +54,10 @@ export function withPay(table: TableData, { columns }: TableData): TableData {
   const pay = Object.keys(PAY_COLUMNS).map((name) => [name, columns[name]]);
   return { rows: table.rows, columns: { ...table.columns, ...Object.fromEntries(pay) } };
 }
+
+/** What one spec made of some rollouts. */
+export interface Scored {
+  readonly table: TableData;
+  readonly terms: readonly TermNote[];
+  readonly seen: ReadonlySet<string>;
+}

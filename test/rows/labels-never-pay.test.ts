@@ -54,7 +54,7 @@ test.each(["rewards", "metrics"])("a word of both the labels and the logged %s i
     "run.jsonl",
     times(4, (id) => ({ id, task: "t", reward: id, ...(id >= 2 && { [field]: { judge: 0.25 } }) })),
   );
-  write("labels.csv", "id,judge\n0,1\n1,0\n");
+  write("labels.csv", "id,success,judge\n0,true,1\n1,false,0\n");
   const line = "run.jsonl --labels labels.csv";
   for (const use of [
     "--formula judge",

@@ -38,11 +38,9 @@ function merged(under: unknown, over: unknown): unknown {
 }
 
 /** The columns of the labels that a formula or `--success` names by a bare word. */
-function wordsAmongColumns({ labels, needs: { paths }, success, questions }: ReadSettings): string[] {
+function wordsAmongColumns({ labels, needs: { words = [] }, success, questions }: ReadSettings): string[] {
   const outcome = success === undefined ? undefined : parseSuccessRule(success).path;
-  // A word of a formula is looked for among the fields, the terms and the metrics.
-  const isWord = (name: string): boolean =>
-    name === outcome || (paths.includes(name) && paths.includes(`metrics.${name}`));
+  const isWord = (name: string): boolean => name === outcome || words.includes(name);
   const isDefined = (word: string): boolean => Boolean(questions?.definitions.some(({ name }) => name === word));
   return (labels?.columns ?? []).filter((name) => isWord(name) && !isDefined(name));
 }

@@ -76,14 +76,18 @@ function labelOf(row: JsonObject, line: number, fields: JsonObject | undefined):
 }
 
 /** The columns of a row that the run reads. */
-function fieldsOf(row: JsonObject, read: ReadonlySet<string>, { paths, everything }: Needs): JsonObject | undefined {
+function fieldsOf(
+  row: JsonObject,
+  read: ReadonlySet<string>,
+  { paths, words = [], everything }: Needs,
+): JsonObject | undefined {
   const keys = Object.keys(row).filter(
     (key) => !isAbsent(row[key]) && !NOT_FIELDS.includes(key) && (everything || read.has(key)),
   );
   if (keys.length === 0 && !read.has("labels")) return undefined;
   const fields = Object.fromEntries(keys.map((key) => [key, row[key]]));
   // A metric that has a weight is paid, so only the log may give it.
-  const isWatched = ([name]: [string, unknown]): boolean => paths.includes(name) || !paths.includes(`rewards.${name}`);
+  const isWatched = ([name]: [string, unknown]): boolean => words.includes(name) || !paths.includes(`rewards.${name}`);
   if (isObject(fields.metrics)) fields.metrics = Object.fromEntries(Object.entries(fields.metrics).filter(isWatched));
   if (read.has("labels")) fields.labels = row;
   return fields;
