@@ -74,16 +74,12 @@ describe("tau2", () => {
     expect((await json("score a.json --spec logged")).metrics.error_rate).toBe(0.25);
   });
 
-  test("whatever can fail a simulation is a check", async () => {
+  test("what had to be said is a check too", async () => {
     const action_checks = [{ action: { name: "refund" }, action_match: true }];
-    const db_check = { db_match: false };
-    const infos = [
-      { communicate_checks: [{ info: "$5", met: false }] },
-      { db_check, reward_basis: ["DB"] },
-      { env_assertions: [{ met: false }], nl_assertions: [{ met: true }], reward_basis: ["ENV_ASSERTION"] },
-      { db_check, reward_basis: ["ACTION"] },
-    ];
+    const infos = [[{ info: "$5", met: false }], [{ info: "$5", met: true }], null].map((communicate_checks) => ({
+      communicate_checks,
+    }));
     write("a.json", { simulations: infos.map((info) => simulation("user_stop", { action_checks, ...info })) });
-    expect(await rewards("a.json --spec pass_fraction")).toEqual([0.5, 0.5, 0.5, 1]);
+    expect(await rewards("a.json --spec pass_fraction")).toEqual([0.5, 1, 1]);
   });
 });

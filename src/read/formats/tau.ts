@@ -1,7 +1,7 @@
 import { basename, dirname, join } from "node:path";
-import { firstAt, selectPaths, valueAt } from "../../rollout/paths.js";
+import { firstAt, valueAt } from "../../rollout/paths.js";
 import { fields, union } from "../../rollout/selection.js";
-import { isAbsent, isObject, type JsonObject, numberIn, objectsIn } from "../../rollout/values.js";
+import { isObject, type JsonObject, numberIn, objectsIn } from "../../rollout/values.js";
 import { innerName, type Source } from "../sources/source.js";
 import { selectMessages } from "../transcript.js";
 import { errorNamed, exceptionIn, isLimit, sumOver } from "./endings.js";
@@ -37,30 +37,17 @@ export const tauBench: Format = {
   }),
 };
 
-/** Each kind of check in `reward_info`, with the key of its verdict. Some count only if `reward_basis` lists them. */
-const CHECKS: readonly { key: string; verdict: string; basis?: string }[] = [
-  { key: "action_checks", verdict: "action_match" },
-  { key: "communicate_checks", verdict: "met" },
-  { key: "nl_assertions", verdict: "met", basis: "NL_ASSERTION" },
-  { key: "env_assertions", verdict: "met", basis: "ENV_ASSERTION" },
-  { key: "db_check", verdict: "db_match", basis: "DB" },
-];
-const CHECK_NAMES = ["action.action_id", "action.name", "env_assertion.func_name"];
-
 function checksIn(info: unknown): JsonObject[] | undefined {
-  if (!isObject(info)) return undefined;
-  const { reward_basis } = info;
-  const counted = CHECKS.filter(
-    ({ key, basis }) =>
-      !isAbsent(info[key]) && (!basis || !Array.isArray(reward_basis) || reward_basis.includes(basis)),
-  );
-  if (counted.length === 0) return undefined;
-  return counted.flatMap(({ key, verdict }) =>
-    objectsIn([info[key]].flat()).map((check, index) => ({
-      name: firstAt(check, CHECK_NAMES) ?? `${key}_${index}`,
-      status: check[verdict] === true ? "passed" : "failed",
-    })),
-  );
+  const [actions, statements] = [valueAt(info, "action_checks"), valueAt(info, "communicate_checks")];
+  if (!Array.isArray(actions) && !Array.isArray(statements)) return undefined;
+  const check = (name: unknown, isMet: unknown): JsonObject => ({ name, status: isMet === true ? "passed" : "failed" });
+  return [
+    ...objectsIn(actions).map(({ action, action_match }) =>
+      check(firstAt(action, ["action_id", "name"]), action_match),
+    ),
+    // What had to be said is log text, so it does not name the check.
+    ...objectsIn(statements).map(({ met }, index) => check(`communicate_${index}`, met)),
+  ];
 }
 
 const isSimulation = (record: JsonObject): boolean =>
@@ -89,14 +76,16 @@ export const tau2: Format = {
   recognises: (record) => Array.isArray(record.simulations) || isSimulation(record),
   isSideFile: (record) => Array.isArray(record.simulation_index) && objectsIn(record.simulations).length === 0,
   select({ needs }) {
-    const checks = CHECKS.map(({ key, verdict }) => fields({ [key]: selectPaths([verdict, ...CHECK_NAMES]) }));
-    const chat = selectMessages(needs);
+    const action_checks = fields({ action_match: true, action: fields({ action_id: true, name: true }) });
     return fields({
       id: true,
       task_id: true,
-      reward_info: union(fields({ reward: true, reward_basis: true }), ...checks),
+      reward_info: fields({ reward: true, action_checks, communicate_checks: fields({ met: true }) }),
       termination_reason: true,
-      messages: union(chat, fields({ role: true, requestor: true, usage: fields({ completion_tokens: true }) })),
+      messages: union(
+        selectMessages(needs),
+        fields({ role: true, requestor: true, usage: fields({ completion_tokens: true }) }),
+      ),
     });
   },
   nesting: {
