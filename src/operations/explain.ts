@@ -36,7 +36,7 @@ async function withText(run: Run, explanation: Explanation, isWhole: boolean, se
   });
   const inFull = <Item extends Spot>(item: Item): Item => {
     const { prompt, ...own } = texts.get(positionOf(item))?.own ?? {};
-    return { ...item, ...own, prompt: isWhole ? prompt : taskIn(prompt, LENGTHS.prompt) };
+    return { ...item, ...own, prompt: isWhole ? prompt : excerptOf(taskIn(prompt, LENGTHS.prompt), LENGTHS.prompt) };
   };
   return {
     ...explanation,

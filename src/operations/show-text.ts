@@ -4,6 +4,7 @@ import { auditTasks } from "../audit/tasks/audit-tasks.js";
 import type { TaskSummary } from "../audit/tasks/task-report.js";
 import { withoutPhrases } from "../behaviours/behaviour.js";
 import { QUICK_SAMPLING } from "../behaviours/sample.js";
+import { redacted } from "../behaviours/secrets.js";
 import { type RolloutText, readTexts } from "../read/second-reading.js";
 import { type Excerpts, excerptOf, spansOf, taskFinder } from "../rollout/excerpt.js";
 import { positionOf, type Spot } from "../rollout/ids.js";
@@ -23,7 +24,7 @@ export interface TextOptions {
 }
 
 /** In characters. The full texts of a report share their room, so that it stays a file that a browser opens. */
-const LENGTHS = { prompt: 300, reply: 400, comparedPrompt: 50_000, fullTexts: 3_000_000 };
+const LENGTHS = { prompt: 300, reply: 400, comparedPrompt: 50_000, longest: 1_000_000, fullTexts: 3_000_000 };
 const TASKS_COMPARED = 3;
 
 /** The first rollout of each of a few tasks. */
@@ -39,7 +40,7 @@ function spotsOfSomeTasks(run: Run): Spot[] {
 interface Quotes<Kept> {
   /** By position. */
   readonly texts: Map<string, Kept>;
-  /** An excerpt of a prompt that leaves out first what other tasks share. */
+  /** Cuts what other tasks share from a prompt of more than `length` characters. */
   taskIn(prompt: string | undefined, length: number): string | undefined;
 }
 
@@ -60,10 +61,7 @@ export async function readQuotes<Kept>(
     return keep(text, position);
   });
   const taskOf = taskFinder(prompts);
-  return {
-    texts,
-    taskIn: (prompt, length) => excerptOf(prompt && prompt.length > length ? taskOf(prompt) : prompt, length),
-  };
+  return { texts, taskIn: (prompt, length) => (prompt && prompt.length > length ? taskOf(prompt) : prompt) };
 }
 
 /** The summary of an audit has no log text, so the verifiers' last lines take a pass over the tasks. */
@@ -73,37 +71,47 @@ function withVerifierOutput(run: Run, summary: TaskSummary | undefined): TaskSum
   return { ...summary, worst: summary.worst.map((row) => ({ ...row, verifier_output: outputs.get(row.task) })) };
 }
 
-async function withExcerpts(run: Run, report: Report): Promise<Report> {
-  const { worst_groups, findings } = report;
-  const shown = [...worst_groups.flatMap(({ rollouts }) => rollouts), ...findings.flatMap(({ examples }) => examples)];
-  const room = LENGTHS.fullTexts / (2 * shown.length);
-  const phrases = report.behaviours?.flatMap(({ phrase }) => phrase ?? []) ?? [];
-  const { texts, taskIn } = await readQuotes(run, shown, undefined, ({ prompt, reply }) => {
+/** A report is passed around, so it hides what looks like a secret. That comes before any cut, which could split one. */
+function withoutSecrets(text: string | undefined, marks: readonly string[] = []): string | undefined {
+  return text && redacted(excerptOf(text, LENGTHS.longest, spansOf(text, marks, 1))!);
+}
+
+async function excerptsAt(
+  run: Run,
+  spots: readonly Spot[],
+  phrases: readonly string[],
+): Promise<(spot: Spot) => Excerpts> {
+  const room = LENGTHS.fullTexts / (2 * spots.length);
+  const { texts, taskIn } = await readQuotes(run, spots, undefined, (text) => {
+    const reply = withoutSecrets(text.reply, phrases);
     const marks = phrases.filter((phrase) => reply?.includes(phrase));
     const spans = spansOf(reply ?? "", marks, 1);
-    const full = { prompt: excerptOf(prompt, room), reply: excerptOf(reply, room, spans) };
-    return {
-      marks,
-      full,
-      prompt: excerptOf(prompt, LENGTHS.comparedPrompt),
-      reply: excerptOf(reply, LENGTHS.reply, spans),
-    };
+    const prompt = excerptOf(text.prompt, LENGTHS.comparedPrompt);
+    return { marks, prompt, reply: excerptOf(reply, LENGTHS.reply, spans), fullReply: excerptOf(reply, room, spans) };
   });
-  const quoted = <Item extends Spot>(item: Item): Item & Excerpts => {
-    const { marks, full, reply, ...kept } = texts.get(positionOf(item))!;
-    const prompt = taskIn(kept.prompt, LENGTHS.prompt);
-    const longer = {
-      ...(full.prompt !== prompt && { prompt: full.prompt }),
-      ...(full.reply !== reply && { reply: full.reply }),
+  return (spot) => {
+    const { marks, reply, fullReply, ...kept } = texts.get(positionOf(spot))!;
+    const prompt = excerptOf(withoutSecrets(taskIn(kept.prompt, LENGTHS.prompt)), LENGTHS.prompt);
+    const fullPrompt = excerptOf(withoutSecrets(kept.prompt), room);
+    const full_text = {
+      prompt: fullPrompt === prompt ? undefined : fullPrompt,
+      reply: fullReply === reply ? undefined : fullReply,
     };
     return {
-      ...item,
       prompt,
       reply,
       ...(marks.length > 0 && { marks }),
-      ...((longer.prompt ?? longer.reply) && { full_text: longer }),
+      ...((full_text.prompt ?? full_text.reply) && { full_text }),
     };
   };
+}
+
+async function withExcerpts(run: Run, report: Report): Promise<Report> {
+  const { worst_groups, findings, behaviours = [] } = report;
+  const shown = [...worst_groups.flatMap(({ rollouts }) => rollouts), ...findings.flatMap(({ examples }) => examples)];
+  const phrases = behaviours.flatMap(({ phrase }) => phrase ?? []);
+  const excerptsOf = await excerptsAt(run, shown, phrases);
+  const quoted = <Item extends Spot>(item: Item): Item => ({ ...item, ...excerptsOf(item) });
   return {
     ...report,
     task_summary: withVerifierOutput(run, report.task_summary),

@@ -81,6 +81,18 @@ test.each(["html", "markdown"])("%s keeps line breaks, and folds the rest of a r
   expect(texts).toContainEqual({ isFolded: false, text: expect.stringMatching(/^first line\n\tindented <b>\n.*…/) });
 });
 
+test("a saved text hides a key, also where it is folded", async () => {
+  const key = `sk-${"a1B2".repeat(8)}`;
+  const text = `${"before ".repeat(25)}${key} ${"after ".repeat(300)}${key} ${"after ".repeat(300)}`;
+  write(
+    "run.jsonl",
+    [true, false].map((success) => ({ task: "t", success, reward: 1, prompt: text, response: text })),
+  );
+  const { stdout } = await cli("score run.jsonl --spec logged --show-text --format json");
+  expect(stdout).toContain("[secret]");
+  expect(stdout).not.toContain("a1B2");
+});
+
 test.each(["std::vector ::push", "::error::x", "a ##[error]b"])(
   "the task %j is inert, and reads the same",
   async (task) => {

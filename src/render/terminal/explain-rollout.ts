@@ -56,7 +56,7 @@ function turnGrids({ turns = [], terms }: ExplainedRollout): Grid[] {
 }
 
 /** A term that the spec pays as it was logged is in the table of terms already. */
-function loggedGrid({ logged_terms, logged_metrics, terms }: ExplainedRollout): Grid {
+function loggedGrid({ logged_terms, logged_metrics, terms, defined = {} }: ExplainedRollout): Grid {
   const unpaid = logged_terms.filter(
     ({ name, value, weight }) =>
       !terms.some((term) => term.name === name && term.value === value && (weight ?? term.weight) === term.weight),
@@ -68,6 +68,7 @@ function loggedGrid({ logged_terms, logged_metrics, terms }: ExplainedRollout): 
       decimal(value),
     ]),
     ...logged_metrics.map(({ name, value }) => [name, "metric", decimal(value)]),
+    ...Object.entries(defined).map(([name, value]) => [name, "defined", orNone(value, decimal)]),
   ];
   return { head: ["logged", "", "value"], rows };
 }

@@ -131,7 +131,10 @@ function otherMatches({ rollouts, others }: Where, paint: ChalkInstance, isVerbo
     { head: "reward", cell: ({ reward }) => orNone(reward, decimal) },
   ]);
   const listed = outOf(grid, rollouts - 1, "first", "score --out rows.csv, with the same --where");
-  return ["The others, which --id opens:", ...gridLines(inert(listed), paint, 1, false)];
+  return [
+    "The others, which --id opens:",
+    ...gridLines(inert(listed), paint, grid.head.includes("task") ? 2 : 1, false),
+  ];
 }
 
 export function explanationTable({ groups, matches, where }: Explanation, options: TerminalOptions): string {

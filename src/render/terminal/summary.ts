@@ -22,12 +22,12 @@ function fitting(parts: string[], room: number): string {
   return parts.slice(0, count).join(", ");
 }
 
-/** A line for each question, unless the answers are to be `whole`. */
+/** A line for each question, unless the answers are to be `whole`. The few behaviours always are. */
 export function answerLines(report: Report, paint: ChalkInstance, whole: boolean): string[] {
   const colours = { error: paint.red, warning: paint.yellow, open: paint.dim, plain: undefined, good: undefined };
-  return inert(answersOf(report)).flatMap(({ question, standing, parts }) => {
+  return inert(answersOf(report)).flatMap(({ topic, question, standing, parts }) => {
     const start = `${SIGNS[standing]} ${question.padEnd(QUESTION_WIDTH)}`;
-    const text = whole ? parts.join(", ") : fitting(parts, WIDTH - start.length);
+    const text = whole || topic === "behaviour" ? parts.join(", ") : fitting(parts, WIDTH - start.length);
     return wrapped(text, start).map((line) => colours[standing]?.(line) ?? line);
   });
 }
