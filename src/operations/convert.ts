@@ -2,11 +2,10 @@ import { dirname, isAbsolute, sep } from "node:path";
 import { describeStrays } from "../audit/findings/stray-files.js";
 import { barEndFits } from "../read/labels/label-table.js";
 import { LogReader } from "../read/log-reader.js";
+import { fingerprintOf } from "../read/plan/fingerprints.js";
 import { Compactor, type CompactRecord } from "../read/records/compact.js";
 import type { RolloutSink } from "../read/records/intake.js";
 import { forKeysOnly, type ReadSettings } from "../read/settings.js";
-import { discover } from "../read/sources/discover.js";
-import { fingerprintOf } from "../read/sources/fingerprints.js";
 import type { Source } from "../read/sources/source.js";
 import { needsOf } from "../reward/needs.js";
 import { pathsAsked } from "../reward/questions.js";
@@ -16,8 +15,8 @@ import { positionOf } from "../rollout/ids.js";
 import type { JsonObject } from "../rollout/values.js";
 import { refuseUnknownOptions } from "./flags.js";
 import type { InputOptions, SpecOptions } from "./options.js";
-import { loadRewards, orderedSources, readSettings } from "./prepare.js";
-import { readRuns, withRereadableSources } from "./run.js";
+import { type Inputs, loadRewards, readPlan, readSettings, withInputs } from "./prepare.js";
+import { readRuns } from "./run.js";
 import { SAMPLE_PATHS, Sample, type SampleOptions, wantsSample } from "./sample.js";
 import { withSpecSource } from "./spec-source.js";
 import { verifyReading, warnOfStrays, withStrayFileAdvice } from "./verify.js";
@@ -72,22 +71,20 @@ function foldersAbove(inputs: readonly string[], sources: readonly Source[]): st
 export async function convert(options: ConvertOptions, write: Write): Promise<Conversion> {
   refuseUnknownOptions(options);
   const isSample = wantsSample(options);
-  const from = async (found: Source[][]): Promise<Conversion> =>
-    convertSources(found, options, isSample ? await drawSample(found, options) : undefined, write);
-  return isSample || options.last || options.labels
-    ? withRereadableSources(options, from)
-    : from(await discover(options.inputs));
+  return withInputs(options, Boolean(isSample || options.last || options.labels), async (inputs) =>
+    convertSources(inputs, options, isSample ? await drawSample(inputs, options) : undefined, write),
+  );
 }
 
 /** Drawn from the rollouts that an audit would count. The second reading repeats this one's warnings. */
-async function drawSample(sources: Source[][], options: ConvertOptions): Promise<Sample> {
+async function drawSample(sources: Inputs, options: ConvertOptions): Promise<Sample> {
   const quiet = { ...options, onWarning: undefined };
   const [run] = await readRuns(quiet, [withSpecSource(options, "binary")], { sources, ignoresScores: true });
   return new Sample(run, options);
 }
 
 async function convertSources(
-  found: Source[][],
+  inputs: Inputs,
   options: ConvertOptions,
   sample: Sample | undefined,
   write: Write,
@@ -102,7 +99,7 @@ async function convertSources(
     new HygieneFilter(spec.hygiene),
     settings.questions !== undefined,
   );
-  const sources = await orderedSources(found, settings);
+  const sources = await readPlan(inputs, settings);
   // What is written cannot be taken back, so the labels are tried first.
   if (settings.labels) {
     const rehearsal = new LogReader({ ...settings, needs: forKeysOnly(settings).needs }, { take: () => {} });
@@ -137,7 +134,7 @@ async function convertSources(
   };
   const reader = new LogReader(settings, sink, options.stdin);
   for (const [unit, source] of sources.entries()) {
-    fingerprint = await fingerprintOf(source);
+    if (!source.skipped) fingerprint = await fingerprintOf(source);
     await reader.read(source, unit).catch((error: unknown) => Promise.reject(withStrayFileAdvice(error, options)));
   }
   const { malformed, passedOver, unfinishedFiles } = reader.notes;

@@ -1,15 +1,16 @@
 import { existsSync } from "node:fs";
+import { fileBytes, streamBytes } from "../read/containers/bytes.js";
+import { copyOf } from "../read/containers/open.js";
 import { identitiesOf, identityOf, refuseOutputAsInput } from "../read/files.js";
 import { formatNamed } from "../read/formats/index.js";
+import { type Planning, planOf } from "../read/plan/plan.js";
+import { outsideWindow } from "../read/plan/steps.js";
 import { stepWindow } from "../read/records/step-window.js";
 import { parseSuccessRule } from "../read/records/success-rule.js";
+import { type Scratch, withScratch } from "../read/scratch.js";
 import { type ReadSettings, RUN_KINDS } from "../read/settings.js";
-import { markBesideLogs, markLinkedReports } from "../read/sources/beside-logs.js";
-import { markPackedCopies } from "../read/sources/copies.js";
-import { markConvertedCopies } from "../read/sources/fingerprints.js";
-import { narrowedToSteps } from "../read/sources/narrow.js";
-import type { Source } from "../read/sources/source.js";
-import { markUnfinished } from "../read/sources/unfinished.js";
+import { discover } from "../read/sources/discover.js";
+import { type Source, withChanges } from "../read/sources/source.js";
 import { needsOf } from "../reward/needs.js";
 import { pathsAsked } from "../reward/questions.js";
 import { loadRegistry, type Registry } from "../reward/registry.js";
@@ -17,6 +18,7 @@ import type { Spec } from "../reward/spec.js";
 import { AuditError } from "../rollout/errors.js";
 import { type Needs, ROLLOUT_FIELDS } from "../rollout/rollout.js";
 import { nearest } from "../rollout/wording.js";
+import { refuseUnknownOptions } from "./flags.js";
 import type { InputOptions, SpecOptions } from "./options.js";
 import { questionsOf } from "./questions.js";
 
@@ -100,22 +102,50 @@ export async function readSettings(
   };
 }
 
+/** What the inputs lead to, and a place for what must be put on disk while they are read. */
+export interface Inputs {
+  readonly found: readonly Source[];
+  readonly scratch: Scratch;
+}
+
+/** For a command that reads twice, standard input and pipes are put on disk first. */
+export function withInputs<Result>(
+  options: InputOptions,
+  readsTwice: boolean,
+  use: (inputs: Inputs) => Promise<Result>,
+): Promise<Result> {
+  return withScratch(async (scratch) => {
+    refuseUnknownOptions(options);
+    const found = await discover(options.inputs);
+    for (const [index, source] of readsTwice ? found.entries() : []) {
+      if (source.isFound || source.kind === "folder" || source.size > 0) continue;
+      const bytes = source.kind === "stdin" ? streamBytes(options.stdin ?? process.stdin) : fileBytes(source.path);
+      found[index] = await copyOf(bytes, source, scratch()).finally(bytes.close);
+    }
+    return use({ found, scratch });
+  });
+}
+
 /** Leaves out the file that the shell has just made for the output, and labels that lie among the logs. */
-function withoutOwnFiles(found: readonly Source[][], { outputs, labels }: ReadSettings): Source[][] {
-  const labelsFile = labels && found.flat().length > 1 ? identityOf(labels.file) : undefined;
+function withoutOwnFiles(found: readonly Source[], { outputs, labels }: ReadSettings): Source[] {
+  const labelsFile = labels && found.length > 1 ? identityOf(labels.file) : undefined;
   const isOwn = ({ isFound, kind, size, path }: Source): boolean => {
     if (kind !== "file") return false;
     if (size === 0) return isFound && outputs.includes(identityOf(path) ?? "");
     return labelsFile !== undefined && identityOf(path) === labelsFile;
   };
-  return found.map((sources) => sources.filter((source) => !isOwn(source)));
+  return found.filter((source) => !isOwn(source));
 }
 
-/** The sources of all inputs that the run needs, in order, each marked with what the others say of it. */
-export async function orderedSources(found: readonly Source[][], settings: ReadSettings): Promise<Source[]> {
-  const marked: Source[][] = [];
-  for (const sources of withoutOwnFiles(found, settings)) marked.push(await markBesideLogs(sources, settings));
-  const all = found.length > 1 ? await markLinkedReports(marked.flat(), settings) : marked.flat();
-  const whole = await markUnfinished(await markPackedCopies(all), settings);
-  return markConvertedCopies(await narrowedToSteps(whole, settings), settings);
+export async function readPlan(
+  { found, scratch }: Inputs,
+  settings: ReadSettings,
+  lookAt?: Planning["lookAt"],
+): Promise<Source[]> {
+  const plan = await planOf(withoutOwnFiles(found, settings), { settings, scratch, lookAt });
+  return settings.steps ? withChanges(plan, await outsideWindow(plan, settings, settings.steps)) : plan;
+}
+
+export function orderedSources(found: readonly Source[], settings: ReadSettings): Promise<Source[]> {
+  return withScratch((scratch) => readPlan({ found, scratch }, settings));
 }

@@ -1,17 +1,14 @@
 import { audit } from "../audit/audit.js";
 import { straysAmong } from "../audit/findings/stray-files.js";
 import type { Report } from "../audit/report.js";
-import { fileBytes, streamBytes } from "../read/containers/bytes.js";
-import { withCopy } from "../read/containers/open.js";
 import { barEndFits } from "../read/labels/label-table.js";
-import { discover } from "../read/sources/discover.js";
-import { splitIntoRanges } from "../read/sources/ranges.js";
-import type { Source } from "../read/sources/source.js";
-import { AuditError, located } from "../rollout/errors.js";
+import { linesOf } from "../read/plan/lines.js";
+import { inRanges } from "../read/plan/ranges.js";
+import { AuditError } from "../rollout/errors.js";
+import { isPosition } from "../rollout/ids.js";
 import { buildRuns } from "../run/build.js";
-import { type Detail, rolloutColumns } from "../run/rollout-columns.js";
+import { type Detail, pathsKept } from "../run/rollout-columns.js";
 import type { Run } from "../run/run.js";
-import { pathsRead } from "../store/table.js";
 import { measureInThreads } from "../threads/measuring-thread.js";
 import { Workers, withSpareThreads } from "../threads/workers.js";
 import { commandsFor } from "./command-lines.js";
@@ -23,7 +20,7 @@ import {
   type MetricOptions,
   type SpecOptions,
 } from "./options.js";
-import { loadRewards, orderedSources, readSettings } from "./prepare.js";
+import { type Inputs, loadRewards, readPlan, readSettings, withInputs } from "./prepare.js";
 import { withSpecSource } from "./spec-source.js";
 import { verifyReading, verifyScores, warnOfStrays, withStrayFileAdvice } from "./verify.js";
 
@@ -33,7 +30,7 @@ export interface RunOptions extends Detail {
   /** A small batch may hold no rollout that can be scored, which is then only a warning. */
   readonly allowsNoScore?: boolean;
   /** Sources found earlier, in place of the options' inputs. */
-  readonly sources?: Source[][];
+  readonly sources?: Inputs;
 }
 
 /** The one reading that every command shares. It gives a run for each spec. */
@@ -50,26 +47,30 @@ export async function readRuns(
   const { ignoresScores, allowsNoScore, sources: known, ...asked } = options;
   const detail = { ...asked, defined: Object.keys(input.define ?? {}).length > 0 };
   // Finding the last steps takes a pass of its own, and fitting labels may.
-  if ((input.last !== undefined || input.labels !== undefined) && !known)
-    return withRereadableSources(input, (sources) => readRuns(input, wanted, { ...options, sources }));
-  const found = known ?? (await discover(input.inputs));
-  const workers = new Workers(found.flat(), threads);
+  const readsTwice = input.last !== undefined || input.labels !== undefined;
+  if (!known) return withInputs(input, readsTwice, (sources) => readRuns(input, wanted, { ...options, sources }));
+  const workers = new Workers(threads);
+  workers.startFor(known.found);
   try {
     const rewards = await loadRewards(wanted.map((own) => withSpecSource(own)));
     const { specs, registry } = rewards;
-    const paths = pathsRead(rolloutColumns(detail, specs[0]!.hygiene));
+    const paths = pathsKept(detail);
     const settings = await readSettings(input, rewards, { paths, checkNames: Boolean(detail.checks) });
-    const whole = await orderedSources(found, settings);
-    // A default id holds its line number, which a thread that starts mid-file does not know.
-    const readsIds = specs.some(({ components }) => components.some(({ reads }) => reads.includes("id")));
-    const sources = withSpareThreads(readsIds ? whole : await inRanges(whole), threads);
+    const plan = await readPlan(known, settings, (files) => workers.look(files, settings));
+    // A thread that starts mid-file does not know its line numbers, which default ids and some labels go by.
+    const needsLines =
+      specs.some(({ components }) => components.some(({ reads }) => reads.includes("id"))) ||
+      settings.labels?.rows.some(({ id }) => isPosition(id));
+    const sources = withSpareThreads(needsLines ? plan : await inRanges(plan), threads);
+    workers.startFor(sources);
     const plugins = wanted.flatMap((spec) => spec.plugins ?? []);
     const job = { sources, settings, specs, plugins, detail };
     let collected = await workers
       .read(job, registry, input)
       .catch((error: unknown) => Promise.reject(withStrayFileAdvice(error, input)));
-    if (settings.labels && barEndFits(settings.labels)) collected = await new Workers([], 1).read(job, registry, input);
+    if (settings.labels && barEndFits(settings.labels)) collected = await new Workers(1).read(job, registry, input);
     const { notes, pieces } = collected;
+    notes.plan = linesOf(plan);
     verifyReading(input, settings, notes, collected.rollouts.rows);
     const runs = buildRuns(collected, specs, detail, {
       notes,
@@ -87,34 +88,12 @@ export async function readRuns(
   }
 }
 
-async function inRanges(sources: Source[]): Promise<Source[]> {
-  const split: Source[][] = [];
-  for (const source of sources) {
-    const failed = (error: unknown): never => {
-      throw located(error, { file: source.name });
-    };
-    split.push(source.size > 0 ? await splitIntoRanges(source).catch(failed) : [source]);
-  }
-  return split.flat();
-}
-
-/** For commands that read twice: standard input and pipes are put on disk first. */
-export async function withRereadableSources<Result>(
+/** For commands that read twice. */
+export function withRereadableSources<Result>(
   input: InputOptions,
-  use: (sources: Source[][]) => Promise<Result>,
+  use: (sources: Inputs) => Promise<Result>,
 ): Promise<Result> {
-  const copyFrom = async (found: Source[][], position: number): Promise<Result> => {
-    const next = found.findIndex(
-      ([source], index) =>
-        index >= position && source && !source.isFound && source.kind !== "folder" && source.size === 0,
-    );
-    const stream = found[next]?.[0];
-    if (!stream) return use(found);
-    const bytes = stream.kind === "stdin" ? streamBytes(input.stdin ?? process.stdin) : fileBytes(stream.path);
-    return withCopy(bytes, stream, (copy) => copyFrom(found.with(next, [copy]), next + 1)).finally(bytes.close);
-  };
-  refuseUnknownOptions(input);
-  return copyFrom(await discover(input.inputs), 0);
+  return withInputs(input, true, use);
 }
 
 export function reportOf(run: Run, options: AuditOptions, by?: string): Promise<Report> {

@@ -37,7 +37,7 @@ export function settleReading(options: InputOptions, settings: ReadSettings, not
     records === 0 &&
     settings.steps &&
     options.where === undefined &&
-    (notes.files.size > 0 || notes.leftOut.length === 0)
+    (notes.files.size + notes.otherSteps > 0 || notes.leftOut.length === 0)
   )
     refuseEmptyWindow(options, notes);
   if (notes.stepless > 0) onWarning(`${counted(notes.stepless, "rollout")} without a step left out.`);

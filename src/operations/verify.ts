@@ -1,6 +1,7 @@
 import { extname, normalize } from "node:path";
 import { describeLeftOut } from "../audit/findings/left-out.js";
 import { NAME_ONLY_LOGS } from "../audit/findings/stray-files.js";
+import { formatsRead } from "../read/formats/index.js";
 import type { ReadNotes } from "../read/notes.js";
 import { parseSuccessRule } from "../read/records/success-rule.js";
 import type { ReadSettings } from "../read/settings.js";
@@ -111,8 +112,8 @@ function adviceFor(run: Run): string {
   if (reason === "unknown outcome")
     return "No outcome is known: name it with --success, or see the candidates with --spec logged.";
   if (columns.report.at(0) !== "missing") return "This log has checks: try --spec pass_fraction or spr.";
-  if (notes.files.has("verifiers"))
-    return "verifiers saves no weights: use --spec logged, or recover them with `spec fit`.";
+  const [ofTool] = formatsRead(notes.files).flatMap(({ advice }) => advice?.unscorable ?? []);
+  if (ofTool) return ofTool;
   return notes.files.has("native")
     ? "If this is an unknown format, map its fields with --field and --success."
     : "Choose a spec that reads what this log has.";

@@ -1,4 +1,5 @@
 import { type FieldTallies, mergeTallies } from "./records/outcome-candidates.js";
+import type { Source } from "./sources/source.js";
 
 /** A line or file that gave no rollout. */
 export interface LeftOut {
@@ -20,10 +21,11 @@ const NO_COUNTS = {
   /** Rows that were read, though their last value may be cut short. */
   unendedRows: 0,
   unfinishedFiles: 0,
-  /** Links to a file that is read, and compressed copies of one. */
   copiedFiles: 0,
   /** Converted records whose own log is read. */
   copiedRecords: 0,
+  /** Files that hold only steps which were not asked for. */
+  otherSteps: 0,
   /** Rollouts that `--steps` or `--last` left out because they have no step. */
   stepless: 0,
 };
@@ -40,7 +42,7 @@ const COUNTED_AS: Record<LeftOut["kind"], (keyof Counts)[]> = {
   unfinished: ["passedOver", "unfinishedFiles"],
 };
 
-/** A line of the read plan, as reports show it. In a long plan, neighbours that are read alike share a line. */
+/** A line of the read plan, as reports show it. In a long plan, files that are read alike share a line. */
 export interface PlanLine {
   /** As the input names it; of several, the first. */
   readonly file: string;
@@ -68,7 +70,6 @@ export interface ReadNotes extends Counts {
   readonly remarks: Set<string>;
   readonly fieldTallies: FieldTallies;
   readonly leftOut: LeftOut[];
-  /** Set once the reading has been verified. */
   plan?: PlanLine[];
   /** `--steps` or `--last` was given. Set once the reading has been verified. */
   isNarrowed?: boolean;
@@ -99,6 +100,13 @@ function keepExample(notes: ReadNotes, example: LeftOut): void {
 export function noteLeftOut(notes: ReadNotes, example: LeftOut): void {
   for (const count of COUNTED_AS[example.kind]) notes[count]++;
   keepExample(notes, example);
+}
+
+export function noteSkipped(notes: ReadNotes, { name, skipped }: Source, unit: number): void {
+  const { kind, reason } = skipped!;
+  if (kind === "side file") notes.sideFiles++;
+  else if (kind === "other steps") notes.otherSteps++;
+  else if (kind !== "unpacked") noteLeftOut(notes, { kind, reason, file: name, line: 1, unit });
 }
 
 /** `linesBefore` gives, for each source, the lines of its file that precede it. */

@@ -23,13 +23,18 @@ function removeAndStop(signal: NodeJS.Signals): void {
   if (process.listenerCount(signal) === 0) process.kill(process.pid, signal);
 }
 
-/** Removes `path` when `use` ends, however it ends. Signals are caught only meanwhile, so Ctrl-C stays instant. */
-export async function withTemporary<Result>(path: string, use: () => Promise<Result>): Promise<Result> {
+/** Signals are caught only while there is something to remove, so Ctrl-C stays instant. */
+function removeAtExit(path: string): void {
   if (temporaryPaths.size === 0) {
     process.on("exit", removeAll);
     for (const signal of SIGNALS) process.on(signal, removeAndStop);
   }
   temporaryPaths.add(path);
+}
+
+/** Removes `path` when `use` ends, however it ends. */
+export async function withTemporary<Result>(path: string, use: () => Promise<Result>): Promise<Result> {
+  removeAtExit(path);
   try {
     return await use();
   } finally {
@@ -42,9 +47,22 @@ export function catchesSignals(): boolean {
   return temporaryPaths.size > 0;
 }
 
-export function withScratchFolder<Result>(use: (folder: string) => Promise<Result>): Promise<Result> {
-  const folder = mkdtempSync(join(tmpdir(), "reward-audit-"));
-  return withTemporary(folder, () => use(folder));
+/** Makes an empty folder. */
+export type Scratch = () => string;
+
+/** The folders that `use` makes are removed when it ends, however it ends. */
+export async function withScratch<Result>(use: (scratch: Scratch) => Promise<Result>): Promise<Result> {
+  const folders: string[] = [];
+  try {
+    return await use(() => {
+      const folder = mkdtempSync(join(tmpdir(), "reward-audit-"));
+      folders.push(folder);
+      removeAtExit(folder);
+      return folder;
+    });
+  } finally {
+    folders.forEach(remove);
+  }
 }
 
 /** Where an output is written until it is whole. */

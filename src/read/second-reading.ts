@@ -21,7 +21,6 @@ export interface RolloutText {
   readonly prompt: string | undefined;
   readonly reply: string | undefined;
   readonly answer: string | undefined;
-  readonly observations: string | undefined;
   readonly record: JsonObject;
 }
 
@@ -33,12 +32,12 @@ export interface Sought extends Spot {
   readonly isBlank: boolean;
 }
 
-const TEXT_PATHS = ["prompt", "response", "messages", "answer", "transcript", "commands", "observations"];
+const TEXT_PATHS = ["prompt", "response", "messages", "answer", "transcript"];
 /** Thrown to stop a reader in the middle of a file. */
 const ALL_FOUND = Symbol("all found");
 
 function textOf({ record, task }: Rollout, isBlank: boolean): RolloutText {
-  const { answer, messages, transcript, observations, _audit } = record;
+  const { answer, messages, transcript, _audit } = record;
   // `convert --sample` has put the turns into words already.
   const reply = _audit !== undefined && typeof transcript === "string" ? transcript : readableReplyOf(record);
   return {
@@ -50,14 +49,13 @@ function textOf({ record, task }: Rollout, isBlank: boolean): RolloutText {
           .filter(({ role }) => role === "user")
           .slice(0, 1),
       }),
-    reply: isBlank ? "" : reply?.trim() ? reply : undefined,
+    reply: reply?.trim() ? reply : isBlank ? "" : undefined,
     answer:
       isAbsent(answer) || answer === ""
         ? undefined
         : typeof answer === "object"
           ? JSON.stringify(answer)
           : String(answer),
-    observations: typeof observations === "string" ? observations : undefined,
     record,
   };
 }
@@ -65,7 +63,8 @@ function textOf({ record, task }: Rollout, isBlank: boolean): RolloutText {
 /** The pieces that can hold a spot: its file, or the folder or archive that the file is in, or the file's one range. */
 function piecesWith({ file, line }: Spot, pieces: readonly Piece[]): Piece[] {
   const around = pieces.filter(
-    ({ source: { name }, linesBefore }) =>
+    ({ source: { name, skipped }, linesBefore }) =>
+      !skipped &&
       linesBefore < line &&
       (name === "." || (file.startsWith(name) && (file === name || file[name.length] === sep || name.endsWith(sep)))),
   );

@@ -1,5 +1,6 @@
 import { LogReader } from "../read/log-reader.js";
 import type { ReadNotes } from "../read/notes.js";
+import { Looker } from "../read/plan/look.js";
 import type { ReadSettings } from "../read/settings.js";
 import type { Source } from "../read/sources/source.js";
 import type { Registry } from "../reward/registry.js";
@@ -7,6 +8,7 @@ import type { Spec } from "../reward/spec.js";
 import { AuditError, type Place } from "../rollout/errors.js";
 import { type Collected, Collector } from "../run/collector.js";
 import type { Detail } from "../run/rollout-columns.js";
+import { claims } from "./claims.js";
 
 /** All that a thread needs to take part in reading. */
 export interface Job {
@@ -47,14 +49,17 @@ export interface StreamOptions {
   readonly onProgress?: ((progress: ReadingProgress) => void) | undefined;
 }
 
-const MOST_CLAIMS = 256;
+type LookJob = Pick<Job, "sources" | "settings" | "next">;
 
-/** Many small sources are claimed several at a time, which leaves few pieces to join. */
-function* claims(next: Int32Array, count: number): Generator<number> {
-  const size = Math.ceil(count / MOST_CLAIMS);
-  for (let first = Atomics.add(next, 0, size); first < count; first = Atomics.add(next, 0, size)) {
-    for (let unit = first; unit < Math.min(count, first + size); unit++) yield unit;
-  }
+/** What a worker can be asked. */
+export type Task = (LookJob & { readonly kind: "look" }) | (Job & { readonly kind: "read" });
+
+/** Looks at files for the read plan until none is left. */
+export async function lookShare({ sources, settings, next }: LookJob): Promise<Source[]> {
+  const looker = new Looker(settings);
+  const looked: Source[] = [];
+  for (const unit of claims(next, sources.length)) looked.push(await looker.look(sources[unit]!));
+  return looked;
 }
 
 /** Takes sources in order until none is left. The main thread and every worker run just this. */

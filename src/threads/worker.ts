@@ -1,9 +1,19 @@
+import { on } from "node:events";
 import { parentPort } from "node:worker_threads";
 import { loadRegistry } from "../reward/registry.js";
 import { buffersOf } from "../store/data.js";
-import { type Job, readShare } from "./share.js";
+import { lookShare, readShare, type Task } from "./share.js";
 
-parentPort?.once("message", async (job: Job) => {
-  const share = await readShare(job, await loadRegistry(job.plugins));
-  parentPort?.postMessage(share, [share.rollouts, ...share.scores.map(({ table }) => table)].flatMap(buffersOf));
-});
+/** Answers each task in turn. */
+async function serve(port: NonNullable<typeof parentPort>): Promise<void> {
+  for await (const [message] of on(port, "message")) {
+    const task: Task = message;
+    if (task.kind === "look") port.postMessage(await lookShare(task));
+    else {
+      const share = await readShare(task, await loadRegistry(task.plugins));
+      port.postMessage(share, [share.rollouts, ...share.scores.map(({ table }) => table)].flatMap(buffersOf));
+    }
+  }
+}
+
+void serve(parentPort!);

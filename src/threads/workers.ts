@@ -1,10 +1,13 @@
+import { on } from "node:events";
 import { availableParallelism } from "node:os";
 import { Worker } from "node:worker_threads";
-import { SMALLEST_SPLIT_BYTES } from "../read/sources/ranges.js";
+import { SMALLEST_SPLIT_BYTES } from "../read/plan/ranges.js";
+import type { ReadSettings } from "../read/settings.js";
 import type { Source } from "../read/sources/source.js";
 import type { Registry } from "../reward/registry.js";
+import { newCounter } from "./claims.js";
 import { joinShares } from "./join.js";
-import { type Job, readShare, type Share, type StreamOptions } from "./share.js";
+import { type Job, lookShare, readShare, type Share, type StreamOptions, type Task } from "./share.js";
 
 // Starting a thread takes about as long as reading this much JSONL.
 const BYTES_PER_THREAD = 16 * 2 ** 20;
@@ -21,9 +24,9 @@ function workOf({ name, size }: Source): number {
   return BYTES_PER_FILE + size * factor;
 }
 
-/** Only the main thread hears Ctrl-C, and so can remove what an archive was unpacked into. */
+/** Only the main thread hears Ctrl-C, and so can remove what had to be put on disk to be read. */
 function needsMainThread({ kind, name }: Source): boolean {
-  return kind === "stdin" || /\.(zip|(zip|eval|parquet)\.(gz|zst))$/i.test(name);
+  return kind === "stdin" || /\.(zip|eval|parquet)\.(gz|zst)$/i.test(name);
 }
 
 function threadCount(sources: readonly Source[], requested: number | undefined): number {
@@ -42,37 +45,55 @@ export function withSpareThreads(sources: Source[], requested: number | undefine
   return sources.map((source) => ({ ...source, hasSpareThread: source.size >= SMALLEST_SPLIT_BYTES }));
 }
 
-/** The threads besides the main one. They start before the job is ready, to boot while the spec loads. */
-export class Workers {
-  private readonly workers: Worker[];
-  private readonly shares: Promise<Share>[];
+/** A thread that answers its tasks in the order in which they were given. */
+class Helper {
+  readonly worker = new Worker(new URL("./worker.cjs", import.meta.url), { execArgv: [] });
+  private readonly answers = on(this.worker, "message");
 
-  constructor(sources: readonly Source[], requested: number | undefined) {
-    const count = threadCount(sources, requested) - 1;
-    this.workers = Array.from(
-      { length: count },
-      () => new Worker(new URL("./worker.cjs", import.meta.url), { execArgv: [] }),
-    );
-    this.shares = this.workers.map(
-      (worker) => new Promise((resolve, reject) => worker.once("message", resolve).once("error", reject)),
-    );
-    for (const share of this.shares) share.catch(() => {});
+  ask<Answer>(task: Task): Promise<Answer> {
+    this.worker.postMessage(task);
+    const answer = this.answers.next().then(({ value }) => value[0]);
+    // Nobody waits for it if the main thread has done all the work, or has failed.
+    answer.catch(() => {});
+    return answer;
+  }
+}
+
+/** The threads besides the main one, which takes its own share of each task. */
+export class Workers {
+  private readonly helpers: Helper[] = [];
+  private readonly requested: number | undefined;
+
+  constructor(requested: number | undefined) {
+    this.requested = requested;
   }
 
-  /** Reads the sources together with the calling thread. */
+  /** Starts any more threads that these sources are worth. Called early, it lets them boot while the spec loads. */
+  startFor(sources: readonly Source[]): void {
+    for (let missing = threadCount(sources, this.requested) - 1 - this.helpers.length; missing > 0; missing--)
+      this.helpers.push(new Helper());
+  }
+
+  async look(sources: Source[], settings: ReadSettings): Promise<Source[]> {
+    const task = { kind: "look", sources, settings, next: newCounter() } as const;
+    const others = sources.length > 1 ? this.helpers.map((helper) => helper.ask<Source[]>(task)) : [];
+    const own = await lookShare(task);
+    return own.length === sources.length ? own : own.concat(...(await Promise.all(others)));
+  }
+
   async read(
-    task: Omit<Job, "next">,
+    job: Omit<Job, "next">,
     registry: Registry,
     options: StreamOptions,
   ): Promise<ReturnType<typeof joinShares>> {
-    const job: Job = { ...task, next: new Int32Array(new SharedArrayBuffer(4)) };
-    for (const worker of this.workers) worker.postMessage(job);
-    const own = await readShare(job, registry, options);
+    const task = { ...job, kind: "read", next: newCounter() } as const;
+    const others = this.helpers.map((helper) => helper.ask<Share>(task));
+    const own = await readShare(task, registry, options);
     const readHere = own.units.reduce((sum, { unit, next }) => sum + next - unit, 0);
-    return joinShares(job.sources, [own, ...(readHere === job.sources.length ? [] : await Promise.all(this.shares))]);
+    return joinShares(job.sources, [own, ...(readHere === job.sources.length ? [] : await Promise.all(others))]);
   }
 
   stop(): void {
-    for (const worker of this.workers) void worker.terminate();
+    for (const { worker } of this.helpers) void worker.terminate();
   }
 }

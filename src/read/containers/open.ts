@@ -5,17 +5,27 @@ import { AuditError } from "../../rollout/errors.js";
 import { MAX_DOCUMENT_BYTES } from "../json/limits.js";
 import { JsonProblem } from "../json/problem.js";
 import { JsonReader } from "../json/reader.js";
-import { withScratchFolder } from "../scratch.js";
+import { withScratch } from "../scratch.js";
 import { innerName, isNamedAsLines, isRereadable, type Source } from "../sources/source.js";
 import { type Bytes, CHUNK_BYTES, fileBytes, streamBytes } from "./bytes.js";
 import type { Container } from "./container.js";
 import type { ColumnHints } from "./csv-columns.js";
 import { kindOf, UNKNOWN_FORMAT } from "./signatures.js";
+import type { Zip } from "./zip.js";
+
+export interface Records {
+  readonly kind: "records";
+  readonly container: Container;
+  readonly name: "json" | "csv" | "parquet" | "arrow" | "zip";
+  /** Only for JSON: its first bytes, and its reader. */
+  readonly json?: { readonly head: string; readonly reader: JsonReader };
+  readonly compression?: string | undefined;
+}
 
 /** What a file turned out to hold. */
 export type Contents =
-  | { readonly kind: "records"; readonly container: Container; readonly head?: string }
-  | { readonly kind: "archive"; readonly folder: Source }
+  | Records
+  | { readonly kind: "archive"; unpackInto(folder: string): Promise<void> }
   | { readonly kind: "empty" }
   /** The `refusal` is for a file that the user named, and the `reason` for one that is passed over in a folder. */
   | { readonly kind: "unreadable"; readonly refusal: string; readonly reason?: string };
@@ -24,6 +34,8 @@ export interface OpenOptions {
   readonly hints: ColumnHints;
   /** Malformed lines are expected, so a stream that starts with one is still JSON Lines. */
   readonly skipMalformed?: boolean;
+  /** For a zip that is one log, and not a folder of them. */
+  readonly openArchive?: (zip: Zip) => Promise<Container | undefined>;
   readonly stdin?: AsyncIterable<Uint8Array> | undefined;
 }
 
@@ -36,13 +48,14 @@ const TORCH_FILE =
   'For the rollout_data of slime, docs/containers.md has the Python, under "Pickles"';
 
 /** Opens a file by what its bytes are, and closes it when `use` ends. Libraries load only when their turn comes. */
-export async function withContents<Result>(source: Source, options: OpenOptions, use: Use<Result>): Promise<Result> {
+export async function withContents<Result>(source: Source, options: OpenOptions, given: Use<Result>): Promise<Result> {
   let bytes = source.kind === "stdin" ? streamBytes(options.stdin ?? process.stdin) : fileBytes(source.path);
-  let isCompressed = false;
+  let compression: string | undefined;
+  const use: Use<Result> = (contents) => given(contents.kind === "records" ? { ...contents, compression } : contents);
   try {
     let kind = kindOf(await bytes.peek(HEAD_BYTES), innerName(source));
     if (kind === "gzip" || kind === "zstd") {
-      isCompressed = true;
+      compression = kind;
       const chunks = source.hasSpareThread
         ? (await import("./unpack-thread.js")).unpackedInThread(source.path, kind)
         : (await import("./compression.js")).DECODERS[kind](bytes.chunks());
@@ -55,20 +68,25 @@ export async function withContents<Result>(source: Source, options: OpenOptions,
     const isRoughStream = Boolean(options.skipMalformed) && (source.kind === "stdin" || source.base !== undefined);
     const withJson = async (namedAsLines: boolean): Promise<Result> => {
       const head = String(await bytes.peek(HEAD_BYTES));
-      return withRecords(await openJson(bytes, isCompressed ? 0 : source.size, namedAsLines), use, head);
+      const reader = await openJson(bytes, compression ? 0 : source.size, namedAsLines);
+      return withRecords(reader, "json", use, { head, reader });
     };
     if (kind === "json") return await withJson(isNamedAsLines(source) || isRoughStream);
     if (kind === "table") {
       const isWorthTrying = !source.isFound || /\.[ct]sv$/i.test(innerName(source));
       const container = isWorthTrying && (await (await import("./csv.js")).openCsv(bytes, options.hints));
-      if (container) return await withRecords(container, use);
+      if (container) return await withRecords(container, "csv", use);
       const isJsonLines = isRoughStream || (!source.isFound && (await bytes.peek(CHUNK_BYTES)).includes('\n{"'));
       return await (isJsonLines ? withJson(true) : use({ kind: "unreadable", refusal: HEADLESS_TABLE }));
     }
+    if (kind === "arrow") return await withRecords(await (await import("./arrow.js")).openArrow(bytes), kind, use);
     if (kind === "parquet" || kind === "zip") {
-      const open = kind === "zip" ? withZip : withParquet;
-      const canSeek = source.kind === "file" && !isCompressed && (source.isFound || source.size > 0);
-      return await (canSeek ? open(source, use) : withCopy(bytes, source, (copy) => open(copy, use)));
+      const open = (file: Source): Promise<Result> =>
+        kind === "zip" ? withZip(file, options, use) : withParquet(file, use);
+      const canSeek = source.kind === "file" && !compression && (source.isFound || source.size > 0);
+      return await (canSeek
+        ? open(source)
+        : withScratch(async (scratch) => open(await copyOf(bytes, source, scratch()))));
     }
     return await use({
       kind: "unreadable",
@@ -76,7 +94,7 @@ export async function withContents<Result>(source: Source, options: OpenOptions,
     });
   } catch (error) {
     // A checksum comes last, so damage shows first as a bad line. Reading on throws if so; a pipe may never end.
-    if (isCompressed && isRereadable(source) && blamesLine(error)) for await (const _ of bytes.chunks());
+    if (compression && isRereadable(source) && blamesLine(error)) for await (const _ of bytes.chunks());
     throw error;
   } finally {
     bytes.close();
@@ -100,7 +118,9 @@ async function withLinesIn<Result>(
     const container = head
       ? await (await import("./csv.js")).openCsv(head, hints, rest)
       : new JsonReader(bytes, { layout: "lines" });
-    return await (container ? withRecords(container, use) : use({ kind: "unreadable", refusal: HEADLESS_TABLE }));
+    return await (container
+      ? withRecords(container, head ? "csv" : "json", use)
+      : use({ kind: "unreadable", refusal: HEADLESS_TABLE }));
   } finally {
     bytes.close();
   }
@@ -114,37 +134,36 @@ async function openJson(bytes: Bytes, knownSize: number, namedAsLines: boolean):
   return reader;
 }
 
-async function withRecords<Result>(container: Container, use: Use<Result>, head?: string): Promise<Result> {
+async function withRecords<Result>(
+  container: Container,
+  name: Records["name"],
+  use: Use<Result>,
+  json?: Records["json"],
+): Promise<Result> {
   try {
-    return await use({ kind: "records", container, head });
+    return await use({ kind: "records", container, name, json });
   } finally {
     container.close();
   }
 }
 
 /** Puts a stream on disk, for readers that jump about or read twice. */
-export function withCopy<Result>(
-  bytes: Bytes,
-  source: Source,
-  use: (copy: Source) => Promise<Result>,
-): Promise<Result> {
-  return withScratchFolder(async (folder) => {
-    const path = join(folder, "input");
-    await pipeline(bytes.chunks(), createWriteStream(path));
-    return use({ ...source, kind: "file", path, base: dirname(source.path) });
-  });
+export async function copyOf(bytes: Bytes, source: Source, folder: string): Promise<Source> {
+  const path = join(folder, "input");
+  await pipeline(bytes.chunks(), createWriteStream(path));
+  return { ...source, kind: "file", path, base: dirname(source.path) };
 }
 
 async function withParquet<Result>(source: Source, use: Use<Result>): Promise<Result> {
   const { openParquet } = await import("./parquet.js");
-  return withRecords(openParquet(source.path, source.range), use);
+  return withRecords(openParquet(source.path, source.range), "parquet", use);
 }
 
-async function withZip<Result>(source: Source, use: Use<Result>): Promise<Result> {
-  const [{ Zip }, inspect] = await Promise.all([import("./zip.js"), import("./inspect-archive.js")]);
-  const zip = await Zip.open(source.path);
+async function withZip<Result>(source: Source, { openArchive }: OpenOptions, use: Use<Result>): Promise<Result> {
+  const zip = await (await import("./zip.js")).Zip.open(source.path);
   try {
-    if (inspect.isInspectArchive(zip)) return await withRecords(inspect.openInspectArchive(zip), use);
+    const log = await openArchive?.(zip);
+    if (log) return await withRecords(log, "zip", use);
     if (
       zip.names.some((name) => /^[^/]+\/data\.pkl$/.test(name)) &&
       zip.names.some((name) => name.endsWith("/version"))
@@ -159,10 +178,7 @@ async function withZip<Result>(source: Source, use: Use<Result>): Promise<Result
         refusal: "an archive inside an archive is not opened. Unpack the outer one.",
       });
     }
-    return await withScratchFolder(async (path) => {
-      await zip.unpackInto(path);
-      return use({ kind: "archive", folder: { ...source, kind: "folder", path } });
-    });
+    return await use({ kind: "archive", unpackInto: (folder) => zip.unpackInto(folder) });
   } finally {
     zip.close();
   }

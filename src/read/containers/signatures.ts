@@ -1,19 +1,21 @@
 import { NOT_UTF8 } from "../files.js";
 
-export type Kind = "gzip" | "zstd" | "zip" | "parquet" | "json" | "table" | "empty" | { readonly refusal: string };
+export type Kind =
+  "gzip" | "zstd" | "zip" | "parquet" | "arrow" | "json" | "table" | "empty" | { readonly refusal: string };
 
 const SIGNATURES: readonly [start: RegExp, kind: Kind][] = [
   [/^1f8b/, "gzip"],
   [/^(28b52ffd|5.2a4d18)/, "zstd"],
   [/^504b0(304|506)/, "zip"],
   [/^50415231/, "parquet"],
+  [/^(4152524f5731|ffffffff)/, "arrow"],
   [/^800[2-5]/, { refusal: "this is a Python pickle, which can run code and is never loaded. Export it as JSONL." }],
   [/^(fffe|feff)/, { refusal: `this is UTF-16: ${NOT_UTF8}` }],
   [/^(425a68..3141|fd377a585a)/, { refusal: "bzip2 and xz are not read. Unpack it, or use gzip or zstd." }],
-  [/^4152524f5731/, { refusal: "this is an Arrow file. Save it as Parquet or JSONL." }],
 ];
 
-export const UNKNOWN_FORMAT = "unknown format. Give JSONL, JSON, CSV, TSV, Parquet or zip, plain or as .gz or .zst.";
+export const UNKNOWN_FORMAT =
+  "unknown format. Give JSONL, JSON, CSV, TSV, Parquet, Arrow or zip, plain or as .gz or .zst.";
 
 /** Tells a container by its first bytes. The name only settles what those leave open. */
 export function kindOf(head: Buffer, name: string): Kind {

@@ -30,7 +30,7 @@ export interface OpenLog {
 
 /** A format's part in the read plan, in the order in which the plan asks. */
 interface Planning {
-  /** While folders are listed, level by level: adds or drops sources, or claims a folder by giving it a `format`. */
+  /** Adds or drops sources, or claims a folder by giving it a `format`. Asked of the inputs, each folder, then the whole. */
   gather?(sources: Source[]): Source[];
   /** Opens a zip that is one log of this tool. Undefined for any other. */
   openArchive?(zip: Zip): Promise<Container | undefined>;

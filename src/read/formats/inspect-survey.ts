@@ -1,8 +1,7 @@
-import { dirname } from "node:path";
 import { groupedBy } from "../../rollout/collections.js";
 import { compareText } from "../../rollout/values.js";
 import { textAt, unlessFaulty } from "../sources/content.js";
-import type { Source } from "../sources/source.js";
+import { type Source, skipped } from "../sources/source.js";
 
 /** The start of a log says all of this. */
 interface Heading {
@@ -33,20 +32,16 @@ async function headingOf(file: Source): Promise<Heading[]> {
  * `eval_retry` writes a second log with the same task id, and copies the finished samples into it. A later log that
  * is complete replaces the earlier ones. Otherwise they are one run, in which a sample's copies count once.
  */
-export async function surveyInspect(sources: Source[]): Promise<Source[]> {
-  const folderOf = (file: Source): string | undefined =>
-    /\.(eval|json)$/.test(file.name) ? dirname(file.home) : undefined;
+export async function surveyInspect(logs: readonly Source[]): Promise<Source[]> {
   const headings: Heading[] = [];
-  for (const files of groupedBy(sources, folderOf).values())
-    if (files.length > 1 || files[0]!.name.endsWith(".eval"))
-      for (const file of files) headings.push(...(await headingOf(file)));
+  if (logs.length > 1) for (const file of logs) headings.push(...(await headingOf(file)));
   const retried = [...groupedBy(headings, ({ taskId }) => taskId).values()].filter(({ length }) => length > 1);
-  return retried.flatMap((logs) => {
-    const last = logs.toSorted((a, b) => a.created - b.created || compareText(a.file.home, b.file.home)).at(-1)!;
+  return retried.flatMap((tries) => {
+    const last = tries.toSorted((a, b) => a.created - b.created || compareText(a.file.home, b.file.home)).at(-1)!;
     const remarks = ["Inspect logs with one task id are one run, and a retry's samples count once"];
-    return logs.map(({ file }) => ({
-      ...file,
-      survey: { isLeftOut: last.isComplete && file !== last.file, run: last.file.home, remarks },
-    }));
+    return tries.map(({ file }) => {
+      const joined = { ...file, survey: { run: last.file.home, remarks } };
+      return last.isComplete && file !== last.file ? skipped(joined, "side file", "a retry replaces it") : joined;
+    });
   });
 }

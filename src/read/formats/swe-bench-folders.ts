@@ -12,18 +12,16 @@ const CAUSES: [sign: RegExp, error: string][] = [
   [/timed out|Timeout error/i, "test_timeout"],
 ];
 
-/** The report that the harness never wrote, as when the patch did not apply. Undefined for any other folder. */
-export function unreportedInstance(folder: Source): JsonObject | undefined {
-  if (folder.inJob || existsSync(join(folder.path, "report.json"))) return undefined;
+/** The report that the harness never wrote, as when the patch did not apply. */
+export function unreportedInstance(folder: Source): JsonObject {
   const log = join(folder.path, LOG);
-  if (!existsSync(log) && !existsSync(join(folder.path, "patch.diff"))) return undefined;
   const text = existsSync(log) ? readFileSync(log, "latin1") : "";
   const error = CAUSES.find(([sign]) => sign.test(text))?.[1] ?? "no_report";
   return { [basename(folder.home)]: { resolved: false, error } };
 }
 
 /** An instance's folder is one rollout: its report if it has one, else the folder itself. */
-export function withInstanceFolders(sources: Source[]): Source[] {
+export function gatherInstances(sources: Source[]): Source[] {
   const holding = (name: string): string[] =>
     sources.filter(({ home }) => home.endsWith(name) && basename(home) === name).map(({ home }) => dirname(home));
   const hasInstanceName = (folder: string): boolean => INSTANCE_ID.test(basename(folder));
@@ -37,6 +35,6 @@ export function withInstanceFolders(sources: Source[]): Source[] {
     if (!instances.has(folder.home) || !HARNESS_FILES.includes(basename(source.home))) return [source];
     if (seen.has(folder.home) || existsSync(join(folder.path, "report.json"))) return [];
     seen.add(folder.home);
-    return [folder];
+    return [{ ...folder, format: "swe-bench" }];
   });
 }

@@ -7,6 +7,7 @@ import { selectReply } from "../transcript.js";
 import { errorNamed } from "./endings.js";
 import { entryList, hasKeys } from "./entries.js";
 import type { Format } from "./format.js";
+import { gatherInstances, unreportedInstance } from "./swe-bench-folders.js";
 
 const LISTS = ["FAIL_TO_PASS", "PASS_TO_PASS"];
 const STATUSES = { success: "passed", failure: "failed" };
@@ -39,6 +40,8 @@ export const sweBench: Format = {
   takes: { success: "resolved", group: "instance", reward: "the outcome" },
   isOutcomeFromChecks: true,
   withheld: ["tests_status"],
+  gather: gatherInstances,
+  folders: { files: ["report.json", "run_instance.log", "patch.diff"], recordIn: unreportedInstance },
   recognises(record) {
     const instances = Object.values(record);
     return instances.length > 0 && instances.every((instance) => isObject(instance) && hasKeys(instance, "resolved"));

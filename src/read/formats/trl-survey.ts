@@ -1,38 +1,60 @@
 import { basename, dirname } from "node:path";
 import { groupedBy, sumOf } from "../../rollout/collections.js";
-import { innerName, type Source } from "../sources/source.js";
+import { asCopyOf, type Source, skipped } from "../sources/source.js";
 import { type TrainerState, trainerStateNear } from "./trainer-state.js";
-import { isNamedByTrl } from "./trl.js";
-import { type TrlTable, tableIn } from "./trl-tables.js";
+import type { TableShape } from "./trl-tables.js";
+import { isWandbTable, originalsOfTables } from "./wandb-copies.js";
+
+/** What the survey tells the mapper. */
+export interface TrlColumns {
+  /** Numeric columns that are no rewards. */
+  readonly extraColumns?: readonly string[];
+  /** The reward functions that the trainer's state names. */
+  readonly rewardNames?: readonly string[] | undefined;
+}
+
+type TrlTable = TableShape & { readonly file: Source };
 
 const MOST_STEPS_NAMED = 5;
 
-/** Decides, for all the files of a TRL run alike, which columns are no rewards and which files are not training's. */
-export async function surveyTrl(sources: Source[]): Promise<Source[]> {
-  const surveyed: Source[] = [];
-  for (const [home, files] of groupedBy(sources, (file) => (isNamedByTrl(file) ? dirname(file.home) : undefined))) {
-    const tables: TrlTable[] = [];
-    for (const file of files) {
-      const table = await tableIn(file);
-      if (table) tables.push(table);
-    }
-    tables.sort((a, b) => a.step - b.step);
-    const folder = dirname(files[0]!.path);
-    const isInPlace = basename(home) === "completions";
-    const state = trainerStateNear(folder) ?? (isInPlace ? trainerStateNear(`${folder}/..`) : undefined);
-    const mixed = evaluationTables(tables, state);
-    const extraColumns = extraColumnsOf(tables, state);
-    const hasTraining = mixed.size < tables.length;
-    const remarks = [
-      ...(extraColumns.length > 0 ? [`TRL's extra columns are metrics, not rewards: ${extraColumns.join(", ")}`] : []),
-      ...(mixed.size > 0 ? [evaluationRemark([...mixed], hasTraining)] : []),
-    ];
-    const run = hasTraining ? undefined : `${home} (evaluation)`;
-    const shared = { run, remarks, extraColumns, rewardNames: state?.rewardNames };
-    for (const table of tables)
-      surveyed.push({ ...table.file, survey: { ...shared, isLeftOut: hasTraining && mixed.has(table) } });
-  }
-  return surveyed;
+/** A run is a folder of TRL's files, and any folder of W&B tables that shares a batch with it. */
+export async function surveyTrl(logs: readonly Source[]): Promise<Source[]> {
+  const tables = logs.flatMap((file) => (file.survey?.detail ? [{ ...(file.survey.detail as TableShape), file }] : []));
+  tables.sort((a, b) => a.step - b.step);
+  const originals = await originalsOfTables(tables.map(({ file }) => file));
+  const joined = new Map([...originals].map(([table, original]) => [dirname(table.home), dirname(original.home)]));
+  const runs = groupedBy(tables, ({ file }) => joined.get(dirname(file.home)) ?? dirname(file.home));
+  return [...runs].flatMap(([home, own]) => surveyRun(home, own, originals));
+}
+
+/** Decides, for all the files of a run alike, which columns are no rewards and which files are not training's. */
+function surveyRun(home: string, tables: TrlTable[], originals: ReadonlyMap<Source, Source>): Source[] {
+  const isInPlace = ({ file }: TrlTable): boolean => dirname(file.home) === home;
+  const folder = dirname(tables.find(isInPlace)!.file.path);
+  const state =
+    trainerStateNear(folder) ?? (basename(home) === "completions" ? trainerStateNear(`${folder}/..`) : undefined);
+  // An evaluation overwrites a step's file, but adds a table: the state's steps say nothing of the tables.
+  const evaluations = [...groupedBy(tables, ({ file }) => isWandbTable(file))].flatMap(([areTables, own]) =>
+    evaluationTables(own, areTables ? undefined : state),
+  );
+  // Until the next batch is generated, later steps log the same buffer.
+  const batches = new Set(evaluations.map(({ fingerprint }) => fingerprint));
+  const distinct = tables.filter(({ file }) => !originals.has(file));
+  const mixed = distinct.filter(({ fingerprint }) => batches.has(fingerprint));
+  const hasTraining = mixed.length < distinct.length;
+  const extraColumns = extraColumnsOf(tables, state);
+  const remarks = [
+    ...(extraColumns.length > 0 ? [`TRL's extra columns are metrics, not rewards: ${extraColumns.join(", ")}`] : []),
+    ...(mixed.length > 0 ? [evaluationRemark(mixed, hasTraining)] : []),
+  ];
+  const detail: TrlColumns = { extraColumns, rewardNames: state?.rewardNames };
+  const survey = { run: hasTraining ? home : `${home} (evaluation)`, remarks, detail };
+  return tables.map(({ file, fingerprint }) => {
+    const original = originals.get(file);
+    if (original) return asCopyOf({ ...file, survey }, original);
+    const isLeftOut = hasTraining && batches.has(fingerprint);
+    return isLeftOut ? skipped({ ...file, survey }, "side file", "it holds evaluation rows") : { ...file, survey };
+  });
 }
 
 function evaluationRemark(tables: TrlTable[], isLeftOut: boolean): string {
@@ -62,17 +84,14 @@ function extraColumnsOf(tables: TrlTable[], state: TrainerState | undefined): st
  * An evaluation's rows push the first of the training batch out of TRL's buffer, which is then logged again.
  * The state lists those steps. For steps that no state covers, the tables' own shapes tell.
  */
-function evaluationTables(tables: TrlTable[], state: TrainerState | undefined): Set<TrlTable> {
+function evaluationTables(tables: TrlTable[], state: TrainerState | undefined): TrlTable[] {
   const isCovered = ({ step }: TrlTable): boolean => state !== undefined && step <= state.lastStep;
-  const mixed = [
+  return [
     ...tables.filter(({ step }) => state?.wasEvaluated(step)),
     ...[...unevenTables(tables), ...tablesEndingAlike(tables), ...secondTables(tables)].filter(
       (table) => !isCovered(table),
     ),
   ];
-  // Until the next batch is generated, later steps log the same buffer.
-  const batches = new Set(mixed.map(({ fingerprint }) => fingerprint));
-  return new Set(tables.filter(({ fingerprint }) => batches.has(fingerprint)));
 }
 
 /** Where most tables are whole groups of one size, those of the same length with a group cut or of another size. */
@@ -102,7 +121,7 @@ function tablesEndingAlike(tables: TrlTable[]): TrlTable[] {
 
 /** W&B keeps the training table of a step, and the evaluation's after it. */
 function secondTables(tables: TrlTable[]): TrlTable[] {
-  const logged = tables.filter(({ file }) => innerName(file).endsWith(".table.json"));
+  const logged = tables.filter(({ file }) => isWandbTable(file));
   return [...groupedBy(logged, ({ step }) => step).values()].flatMap(([first, ...later]) =>
     later.filter(({ fingerprint }) => fingerprint !== first!.fingerprint),
   );

@@ -1,13 +1,18 @@
 import { groupedBy } from "../../rollout/collections.js";
 import { fields } from "../../rollout/selection.js";
 import { digest, type JsonObject, TOLERANCE } from "../../rollout/values.js";
-import { forEachRecord } from "../sources/content.js";
-import type { Source } from "../sources/source.js";
-import { NOT_REWARDS } from "./trl.js";
+import { innerName, type Source } from "../sources/source.js";
+import type { OpenLog } from "./format.js";
+
+export const NOT_REWARDS: ReadonlySet<string> = new Set(["step", "prompt", "completion", "advantage"]);
+
+/** Its own Parquet file, or its table in a W&B run's `media/table` folder. */
+export function isNamedByTrl(file: Source): boolean {
+  return /^completions_\d+(\.parquet|_\w+\.table\.json)$/.test(innerName(file));
+}
 
 /** The shape of one of TRL's files, without its text. */
-export interface TrlTable {
-  readonly file: Source;
+export interface TableShape {
   readonly step: number;
   /** The lengths of its stretches of one prompt. */
   readonly sizes: readonly number[];
@@ -29,9 +34,10 @@ function varies(rows: JsonObject[], column: string): boolean {
 }
 
 /** Undefined for a file that is not one step's table. */
-export async function tableIn(file: Source): Promise<TrlTable | undefined> {
+export async function shapeOfTable(file: Source, log: OpenLog): Promise<TableShape | undefined> {
+  if (!isNamedByTrl(file)) return undefined;
   const rows: JsonObject[] = [];
-  await forEachRecord(file, WITHOUT_REPLIES, (row) => rows.push(row));
+  await log.each(WITHOUT_REPLIES, (row) => rows.push(row));
   const step = Number(rows[0]?.step);
   if (rows.length === 0 || rows.some((row) => Number(row.step) !== step)) return undefined;
   const promptOf = ({ prompt }: JsonObject): string => (typeof prompt === "string" ? prompt : digest(prompt ?? null));
@@ -45,7 +51,6 @@ export async function tableIn(file: Source): Promise<TrlTable | undefined> {
   const isNumeric = (column: string): boolean => rows.some((row) => typeof row[column] === "number");
   const columns = Object.keys(rows[0]!).filter((column) => !NOT_REWARDS.has(column) && isNumeric(column));
   return {
-    file,
     step,
     sizes: starts.map((start, at) => (starts[at + 1] ?? rows.length) - start),
     ending: digest(prompts.slice(-2).join("\0")),

@@ -1,18 +1,15 @@
 import { dirname } from "node:path";
 import { fields } from "../../rollout/selection.js";
 import { isAbsent, type JsonObject } from "../../rollout/values.js";
-import { innerName, type Source } from "../sources/source.js";
+import type { Source } from "../sources/source.js";
 import { asMessages, selectMessages } from "../transcript.js";
 import { hasKeys, NO_OUTCOME, paidAndExtraColumns } from "./entries.js";
 import type { Format } from "./format.js";
 import { unpaidColumnsOf } from "./plain-columns.js";
+import { surveyTrl, type TrlColumns } from "./trl-survey.js";
+import { isNamedByTrl, NOT_REWARDS, shapeOfTable } from "./trl-tables.js";
 
-export const NOT_REWARDS: ReadonlySet<string> = new Set(["step", "prompt", "completion", "advantage"]);
-
-/** Its own Parquet file, or its table in a W&B run's `media/table` folder. */
-export function isNamedByTrl(file: Source): boolean {
-  return /^completions_\d+(\.parquet|_\w+\.table\.json)$/.test(innerName(file));
-}
+export { isNamedByTrl };
 
 /** Early versions logged no advantage. */
 function isOwnFile(record: JsonObject, file: Source): boolean {
@@ -37,12 +34,13 @@ export const trl: Format = {
     isOwnFile(record, file) || (hasKeys(record, ...NOT_REWARDS) && !hasKeys(record, "example_id")),
   isUnmistakable: isOwnFile,
   hasPlainNames: () => true,
-  isSideFile: (record, file) =>
-    (isNamedByTrl(file) && file.survey?.isLeftOut === true) || hasKeys(record, "log_history", "global_step"),
+  isSideFile: (record) => hasKeys(record, "log_history", "global_step"),
+  look: shapeOfTable,
+  survey: surveyTrl,
   select: ({ needs }) => fields({ prompt: true, completion: selectMessages(needs) }, "scalar"),
-  mapper(file, { sample, remark }) {
-    const { run = dirname(file.home), extraColumns = [], rewardNames = [], remarks = [] } = file.survey ?? {};
-    remarks.forEach(remark);
+  mapper(file, { sample }) {
+    const { run = dirname(file.home), detail } = file.survey ?? {};
+    const { extraColumns = [], rewardNames = [] } = (detail ?? {}) as TrlColumns;
     const unpaid = unpaidColumnsOf(sample).filter((column) => !rewardNames.includes(column));
     // Only TRL's own file is sure to have its columns in TRL's order.
     const extras = new Set([...extraColumns, ...unpaid, ...(isNamedByTrl(file) ? columnsFromFirstText(sample) : [])]);

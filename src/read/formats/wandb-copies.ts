@@ -1,9 +1,7 @@
 import { fields } from "../../rollout/selection.js";
 import { digest } from "../../rollout/values.js";
 import { forEachRecord } from "../sources/content.js";
-import { innerName, type Source } from "../sources/source.js";
-import { isSwiftLog } from "./ms-swift.js";
-import { isNamedByTrl } from "./trl.js";
+import { asCopyOf, innerName, type Source } from "../sources/source.js";
 
 const STEP_AND_TEXT = fields({ step: true, prompt: true, completion: true });
 
@@ -20,17 +18,24 @@ async function batchesIn(file: Source): Promise<string[]> {
   return rows.length > 0 ? [digest(rows)] : batches;
 }
 
-/** TRL and ms-swift send each batch to W&B too. These are the tables whose batch is in the trainer's own file. */
-export async function copiedTables(files: readonly Source[]): Promise<Source[]> {
-  const isTable = (file: Source): boolean => isNamedByTrl(file) && innerName(file).endsWith(".table.json");
-  const tables = files.filter(isTable);
-  if (tables.length === 0) return [];
-  const logged = new Set<string | undefined>();
-  for (const file of files) {
-    if (isTable(file) || !(isNamedByTrl(file) || (await isSwiftLog(file)))) continue;
-    for (const batch of await batchesIn(file)) logged.add(batch);
+export function isWandbTable(file: Source): boolean {
+  return innerName(file).endsWith(".table.json");
+}
+
+/** TRL and ms-swift send each batch to W&B too. Gives each such table the trainer's own file that has its batch. */
+export async function originalsOfTables(logs: readonly Source[]): Promise<Map<Source, Source>> {
+  const originals = new Map<Source, Source>();
+  if (!logs.some(isWandbTable) || logs.every(isWandbTable)) return originals;
+  const logged = new Map<string | undefined, Source>();
+  for (const file of logs.filter((log) => !isWandbTable(log)))
+    for (const batch of await batchesIn(file)) logged.set(batch, file);
+  for (const table of logs.filter(isWandbTable)) {
+    const original = logged.get((await batchesIn(table))[0]);
+    if (original) originals.set(table, original);
   }
-  const copies: Source[] = [];
-  if (logged.size > 0) for (const table of tables) if (logged.has((await batchesIn(table))[0])) copies.push(table);
-  return copies;
+  return originals;
+}
+
+export async function surveyCopiedTables(logs: readonly Source[]): Promise<Source[]> {
+  return [...(await originalsOfTables(logs))].map(([table, original]) => asCopyOf(table, original));
 }

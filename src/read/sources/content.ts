@@ -3,6 +3,7 @@ import { AuditError, located } from "../../rollout/errors.js";
 import type { Selection } from "../../rollout/selection.js";
 import { isObject, type JsonObject } from "../../rollout/values.js";
 import { fileBytes } from "../containers/bytes.js";
+import type { Container } from "../containers/container.js";
 import { withContents } from "../containers/open.js";
 import { kindOf } from "../containers/signatures.js";
 import { JsonProblem } from "../json/problem.js";
@@ -56,18 +57,25 @@ export async function textAt({ path }: Source, length: number, end?: number): Pr
   return String(await bytes.peek(length).finally(bytes.close));
 }
 
-/** Reads a file ahead of its turn, as far as its first fault. */
-export async function forEachRecord(
+/** Visits a file's records ahead of its turn, as far as its first fault. */
+export async function visitRecords(
+  container: Container,
   file: Source,
   selection: Selection,
   visit: (record: JsonObject) => void,
 ): Promise<void> {
   const record = (value: unknown): void => (isObject(value) ? visit(value) : undefined);
-  const reading = withContents(file, { hints: { wanted: [], text: [], outcome: "success" } }, async (contents) => {
+  await unlessFaulty(container.each(selection, { record, malformed: () => {} }), file);
+}
+
+export async function forEachRecord(
+  file: Source,
+  selection: Selection,
+  visit: (record: JsonObject) => void,
+): Promise<void> {
+  const reading = withContents(file, { hints: { wanted: [], text: [] } }, async (contents) => {
     if (contents.kind !== "records") return;
-    // Looking for a W&B table takes a sample, which for Parquet would decode the replies.
-    const { container } = file.name.includes(".table.json") ? await withTableRows(contents.container) : contents;
-    await container.each(selection, { record, malformed: () => {} });
+    await visitRecords((await withTableRows(contents.container)).container, file, selection, visit);
   });
   await unlessFaulty(reading, file);
 }

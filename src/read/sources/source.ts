@@ -1,7 +1,7 @@
 import { basename, dirname, sep } from "node:path";
 
-/** Something to read: a file, a part of one, a folder or standard input. */
-export interface Source {
+/** Something to read: a file, a folder that is one rollout, or standard input. */
+interface Place {
   readonly kind: "file" | "folder" | "stdin";
   /** Where its bytes are. */
   readonly path: string;
@@ -14,40 +14,84 @@ export interface Source {
   readonly base?: string;
   /** Found in a folder or by a glob, so it may well be no log. */
   readonly isFound: boolean;
-  /** Found beside a rollout log, whose own file a bare CTRF report then is. */
-  readonly isBesideLogs?: boolean;
-  /** A folder directly inside a Harbor job. The first few are surveyed for the paths that their records have. */
-  readonly inJob?: "surveyed" | "plain" | undefined;
-  /** Beside a log that has our own names for its fields. */
-  readonly isBesideNamedLogs?: boolean;
-  /** Why it is counted and not read. */
-  readonly skipped?: "copy" | "unfinished" | undefined;
-  /** For a converted log: the fingerprints of those of its sources that are read too. */
-  readonly originals?: ReadonlySet<string> | undefined;
-  /** If it is compressed, it is worth unpacking in a thread of its own. */
-  readonly hasSpareThread?: boolean;
-  readonly survey?: Survey;
-  /** A part of a large file, in bytes. */
-  readonly range?: readonly [start: number, end: number] | undefined;
+  /** Which of the command's inputs led to it. */
+  readonly input?: number | undefined;
 }
 
-/** What a look over all the inputs told of one file. It travels with the source, so every thread decides alike. */
+/**
+ * An entry of the read plan. It is plain data, so that every thread reads alike. An entry with no `format` that is not
+ * `skipped` is decided when its turn comes: a stream can be opened only once, and a fault is reported in its order.
+ */
+export interface Source extends Place {
+  readonly container?: string | undefined;
+  readonly format?: string | undefined;
+  /** Of its first rollout. */
+  readonly run?: string | undefined;
+  /** The step in its path, if its first rollout agrees. */
+  readonly step?: number | undefined;
+  readonly skipped?: Skip | undefined;
+  /** The log is the list under this key of one JSON object. */
+  readonly listKey?: string | undefined;
+  /** A report that does not parse, and so stands for a rollout of unknown outcome. */
+  readonly isCutReport?: boolean;
+  /** One of the few folders that are also read whole, to learn which paths their records have. */
+  readonly isSampled?: boolean;
+  /** For a converted log: the fingerprints of those of its sources that are read too. */
+  readonly originals?: ReadonlySet<string> | undefined;
+  readonly survey?: Survey | undefined;
+  readonly traits?: Traits | undefined;
+  /** A part of a large file, in bytes. */
+  readonly range?: readonly [start: number, end: number] | undefined;
+  /** If it is compressed, it is worth unpacking in a thread of its own. */
+  readonly hasSpareThread?: boolean;
+}
+
+interface Skip {
+  readonly kind: "side file" | "passed over" | "broken" | "copy" | "unfinished" | "other steps" | "unpacked";
+  readonly reason: string;
+  /** It may be the output of an earlier command, so this command may replace it. */
+  readonly isReplaceable?: boolean;
+}
+
+/** What a format's `look` and `survey` found out about one of its logs. */
 interface Survey {
-  /** The file's rollouts stand in another, or are not the run's: it is a side file. */
-  readonly isLeftOut?: boolean;
   /** Its run, where that is not the one that its place suggests. */
   readonly run?: string | undefined;
   /** For the report's header. */
   readonly remarks?: readonly string[];
-  /** Whatever else its format's `look` or `survey` has found, as plain data. */
+  /** Whatever else its mapper needs. */
   readonly detail?: unknown;
-  /** TRL: numeric columns that are no rewards. */
-  readonly extraColumns?: readonly string[];
-  /** TRL: the reward functions that the trainer's state names. */
-  readonly rewardNames?: readonly string[] | undefined;
-  /** ms-swift: steps that have several lines, and the fingerprints of the lines that hold evaluation rows. */
+  readonly isLeftOut?: boolean;
   readonly repeatedSteps?: string[];
   readonly evaluationBatches?: string[];
+}
+
+/** What the first records of a log showed, for the rules that compare files. */
+interface Traits {
+  /** Only a `score` beside a task, or a list inside an object, shows it to be a log. A summary can look the same. */
+  readonly isDoubtful: boolean;
+  readonly repeatsTask: boolean;
+  /** Its records point to CTRF files. */
+  readonly linksReports: boolean;
+  readonly conversion: "whole" | "sample" | undefined;
+  /** A hash of its first records, if it has several rollouts. */
+  readonly opening: string | undefined;
+  readonly firstStep: number | undefined;
+  readonly canSplit: boolean;
+}
+
+export function skipped(source: Source, kind: Skip["kind"], reason: string, isReplaceable = false): Source {
+  return { ...source, skipped: { kind, reason, isReplaceable } };
+}
+
+export function asCopyOf(source: Source, original: Source): Source {
+  return skipped(source, "copy", `a copy of ${original.name}`);
+}
+
+/** The sources in their order, with the changed ones in place of those of the same path. */
+export function withChanges(sources: readonly Source[], changed: readonly Source[]): Source[] {
+  const byPath = new Map(changed.map((source) => [source.path, source]));
+  return byPath.size === 0 ? [...sources] : sources.map((source) => byPath.get(source.path) ?? source);
 }
 
 /** A pipe has no size, and can be read only once. */
@@ -55,24 +99,17 @@ export function isRereadable({ kind, size }: Source): boolean {
   return kind === "file" && size > 0;
 }
 
-export function childSource(folder: Source, name: string, kind: Source["kind"]): Source {
-  const below = (parent: string): string => (parent.endsWith(sep) ? parent + name : parent + sep + name);
-  return {
-    kind,
-    path: below(folder.path),
-    name: folder.name === "." ? name : below(folder.name),
-    home: below(folder.home),
-    size: 0,
-    isFound: true,
-    // A job has thousands of these, and copies that add no key are several times faster.
-    isBesideLogs: false,
-    inJob: undefined,
-  };
+function below(parent: string, name: string): string {
+  return parent.endsWith(sep) ? parent + name : parent + sep + name;
 }
 
-export function parentSource(file: Source): Source {
-  const [path, name, home] = [dirname(file.path), dirname(file.name), dirname(file.home)];
-  return { kind: "folder", path, name, home, size: 0, isFound: file.isFound };
+export function childSource({ path, name, home, input }: Source, child: string, kind: Source["kind"]): Source {
+  const shown = name === "." ? child : below(name, child);
+  return { kind, path: below(path, child), name: shown, home: below(home, child), size: 0, isFound: true, input };
+}
+
+export function parentSource({ path, name, home, isFound, input }: Source): Source {
+  return { kind: "folder", path: dirname(path), name: dirname(name), home: dirname(home), size: 0, isFound, input };
 }
 
 /** The file's name without a compression suffix. */
@@ -88,4 +125,4 @@ export function isPacked(source: Source): boolean {
   return innerName(source) !== basename(source.name);
 }
 
-export const LOG_NAME = /\.(jsonl?|ndjson|[ct]sv|parquet|eval)$/i;
+export const LOG_NAME = /\.(jsonl?|ndjson|[ct]sv|parquet|arrows?|feather|ipc|eval)$/i;

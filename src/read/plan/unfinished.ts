@@ -2,20 +2,19 @@ import { AuditError } from "../../rollout/errors.js";
 import { fields } from "../../rollout/selection.js";
 import { DamagedFile } from "../containers/container.js";
 import { withContents } from "../containers/open.js";
-import { columnHints } from "../identify.js";
 import { JsonProblem } from "../json/problem.js";
 import type { ReadSettings } from "../settings.js";
-import { contentOf, textAt } from "./content.js";
-import { isNamedAsLines, isPacked, type Source } from "./source.js";
-import { StepSurvey, seriesAmong } from "./step-series.js";
+import { textAt } from "../sources/content.js";
+import { isNamedAsLines, isPacked, type Source, skipped } from "../sources/source.js";
+import { openOptions } from "./log.js";
+import { seriesAmong } from "./step-series.js";
 
 const SHORTEST_SIGNATURE = 4;
 
 async function isCutShort(file: Source, settings: ReadSettings): Promise<boolean> {
   if (file.size < SHORTEST_SIGNATURE) return true;
   try {
-    if (isPacked(file) && (await contentOf(file)).size === 0) return true;
-    return await withContents(file, { hints: columnHints(settings) }, async (contents) => {
+    return await withContents(file, openOptions(settings), async (contents) => {
       if (contents.kind !== "records") return contents.kind === "empty";
       await contents.container.sample();
       if (!isNamedAsLines(file) || (!isPacked(file) && (await textAt(file, 1, file.size)) === "\n")) return false;
@@ -33,14 +32,13 @@ async function isCutShort(file: Source, settings: ReadSettings): Promise<boolean
   }
 }
 
-/** Marks the newest files of a series that the trainer has not finished. A cut shard or an older step is an error. */
-export async function markUnfinished(sources: Source[], settings: ReadSettings): Promise<Source[]> {
-  const unfinished = new Set<Source>();
-  for (const [newest, previous] of await seriesAmong(sources, settings)) {
-    const cut: Source[] = [];
-    for (const file of newest!.files) if (await isCutShort(file, settings)) cut.push(file);
-    if (cut.length > 0 && (await new StepSurvey(settings).verify(previous!)))
-      for (const file of cut) unfinished.add(file);
+/** The newest files of a series that the trainer has not finished. A cut shard or an older step is an error. */
+export async function unfinishedAmong(plan: readonly Source[], settings: ReadSettings): Promise<Source[]> {
+  const unfinished: Source[] = [];
+  for (const [newest, previous] of seriesAmong(plan.filter((source) => source.skipped?.kind !== "copy"))) {
+    if (previous!.files.every(({ step }) => step === undefined)) continue;
+    for (const file of newest!.files)
+      if (await isCutShort(file, settings)) unfinished.push(skipped(file, "unfinished", "still being written"));
   }
-  return sources.map((source) => (unfinished.has(source) ? { ...source, skipped: "unfinished" } : source));
+  return unfinished;
 }

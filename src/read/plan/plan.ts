@@ -1,0 +1,77 @@
+import { located } from "../../rollout/errors.js";
+import { runName } from "../../rollout/runs.js";
+import { withContents } from "../containers/open.js";
+import { FORMATS } from "../formats/index.js";
+import type { Scratch } from "../scratch.js";
+import type { ReadSettings } from "../settings.js";
+import { listed } from "../sources/folders.js";
+import { type Source, withChanges } from "../sources/source.js";
+import { companionsAmong } from "./companions.js";
+import { copiesAmong } from "./copies.js";
+import { convertedCopies } from "./fingerprints.js";
+import { openOptions } from "./log.js";
+import { Looker, needsLook } from "./look.js";
+import { unfinishedAmong } from "./unfinished.js";
+
+export interface Planning {
+  readonly settings: ReadSettings;
+  /** Where zips are unpacked. The plan is good for as long as this is. */
+  readonly scratch: Scratch;
+  /** Looks at the files in place of this thread alone. */
+  readonly lookAt?: ((files: Source[]) => Promise<Source[]>) | undefined;
+}
+
+/** Each sees the plan so far, and returns the entries that it changes. */
+const RULES: readonly ((plan: readonly Source[], settings: ReadSettings) => Source[] | Promise<Source[]>)[] = [
+  companionsAmong,
+  copiesAmong,
+  unfinishedAmong,
+  surveyed,
+  convertedCopies,
+];
+
+/** Decides, for each of the sources and for the files in those that are zips, how it is read or why it is not. */
+export async function planOf(sources: readonly Source[], planning: Planning): Promise<Source[]> {
+  let plan = await lookedAt(sources, planning);
+  for (const rule of RULES) plan = withChanges(plan, await rule(plan, planning.settings));
+  return plan;
+}
+
+async function lookedAt(sources: readonly Source[], planning: Planning): Promise<Source[]> {
+  const { settings, scratch, lookAt = (files) => lookHere(files, settings) } = planning;
+  const plan: Source[] = [];
+  for (const entry of withChanges(sources, await lookAt(sources.filter(needsLook)))) {
+    plan.push(entry);
+    if (entry.skipped?.kind !== "unpacked") continue;
+    const folder = scratch();
+    await withContents(
+      entry,
+      openOptions(settings),
+      async (zip) => zip.kind === "archive" && zip.unpackInto(folder),
+    ).catch((error) => Promise.reject(located(error, { file: entry.name })));
+    for (const inner of await lookedAt(filesOfZip(entry, folder), planning)) plan.push(inner);
+  }
+  return plan;
+}
+
+async function lookHere(files: Source[], settings: ReadSettings): Promise<Source[]> {
+  const looker = new Looker(settings);
+  const looked: Source[] = [];
+  for (const file of files) looked.push(await looker.look(file));
+  return looked;
+}
+
+/** Once unpacked, a zip is a folder of its name. */
+export function filesOfZip({ name, home, input }: Source, path: string): Source[] {
+  return listed([{ kind: "folder", path, name, home, input, size: 0, isFound: false }]);
+}
+
+async function surveyed(plan: readonly Source[], { runs, fields }: ReadSettings): Promise<Source[]> {
+  const changed: Source[] = [];
+  for (const { name, survey } of FORMATS) {
+    const logs = survey ? plan.filter(({ format, skipped }) => format === name && !skipped) : [];
+    if (logs.length > 0) for (const log of await survey!(logs)) changed.push(log);
+  }
+  if (runs !== undefined || fields.some(([name]) => name === "run")) return changed;
+  return changed.map((log) => (log.survey?.run === undefined ? log : { ...log, run: runName(log.survey.run) }));
+}
