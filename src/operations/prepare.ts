@@ -12,9 +12,9 @@ import { type ReadSettings, RUN_KINDS } from "../read/settings.js";
 import { discover } from "../read/sources/discover.js";
 import { type Source, withChanges } from "../read/sources/source.js";
 import { needsOf } from "../reward/needs.js";
-import { pathsAsked } from "../reward/questions.js";
+import { namesAsked, pathsAsked } from "../reward/questions.js";
 import { loadRegistry, type Registry } from "../reward/registry.js";
-import type { Spec } from "../reward/spec.js";
+import { formulaNamesOf, type Spec } from "../reward/spec.js";
 import { AuditError } from "../rollout/errors.js";
 import { type Needs, ROLLOUT_FIELDS } from "../rollout/rollout.js";
 import { nearest } from "../rollout/wording.js";
@@ -80,9 +80,11 @@ export async function readSettings(
   const success = options.success ?? options.fields?.success;
   const outcomePath = success === undefined ? undefined : parseSuccessRule(success).path;
   const mappedPaths = fields.map(([, path]) => path);
+  const names = [...specs.flatMap(formulaNamesOf), ...(questions ? namesAsked(questions) : [])];
   const needs: Needs = {
     paths: [...new Set([...readPaths, ...mappedPaths, ...(outcomePath === undefined ? [] : [outcomePath])])],
     checkNames: Boolean(extra.checkNames) || ofSpecs.some(({ checkNames }) => checkNames),
+    words: names.filter(({ isWord }) => isWord).map(({ path }) => path),
     everything: Boolean(extra.everything),
   };
   return {

@@ -22,6 +22,7 @@ import {
 } from "./options.js";
 import { type Inputs, loadRewards, readPlan, readSettings, withInputs } from "./prepare.js";
 import { withSpecSource } from "./spec-source.js";
+import { asTrained } from "./trained.js";
 import { verifyReading, verifyScores, warnOfStrays, withStrayFileAdvice } from "./verify.js";
 
 export interface RunOptions extends Detail {
@@ -69,17 +70,18 @@ export async function readRuns(
       .read(job, registry, input)
       .catch((error: unknown) => Promise.reject(withStrayFileAdvice(error, input)));
     if (settings.labels && barEndFits(settings.labels)) collected = await new Workers(1).read(job, registry, input);
-    const { notes, pieces } = collected;
+    const { notes, pieces, sample } = collected;
     notes.plan = linesOf(plan);
     verifyReading(input, settings, notes, collected.rollouts.rows);
     const runs = buildRuns(collected, specs, detail, {
       notes,
       pieces,
+      sample,
       reading: settings,
       settings: measuring,
       registry,
       plugins,
-    });
+    }).map(asTrained);
     warnOfStrays(input, straysAmong(runs[0]!));
     if (!ignoresScores) verifyScores(runs, input, allowsNoScore);
     return runs as [Run, ...Run[]];

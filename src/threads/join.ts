@@ -1,3 +1,4 @@
+import { joinSamples } from "../behaviours/sample.js";
 import { mergeNotes, type ReadNotes } from "../read/notes.js";
 import type { Piece } from "../read/second-reading.js";
 import type { Source } from "../read/sources/source.js";
@@ -53,5 +54,11 @@ export function joinShares(
     linesBefore,
   );
   const pieces = sources.map((source, unit) => ({ source, linesBefore: linesBefore[unit]! }));
-  return { rollouts: { rows, columns }, scores, notes, pieces };
+  return {
+    rollouts: { rows, columns },
+    scores,
+    notes,
+    pieces,
+    sample: joinSamples(shares.map(({ sample }) => sample)),
+  };
 }

@@ -57,7 +57,10 @@ export function fileBytes(path: string, range?: readonly [number, number]): Byte
   let [position, end] = range ?? [0, Infinity];
   const stats = range ? undefined : fstatSync(descriptor);
   const expectedEnd = range?.[1] ?? (stats?.isFile() ? stats.size : 0);
+  let isClosed = false;
   const read = (target: Uint8Array): number => {
+    // A decompressor may still be reading ahead, and the descriptor's number may be another file's by now.
+    if (isClosed) return 0;
     // A named pipe has no positions.
     const count = readSync(descriptor, target, 0, Math.min(target.length, end - position), range ? position : null);
     if (count === 0 && target.length > 0 && position < expectedEnd) throw shrank();
@@ -66,7 +69,10 @@ export function fileBytes(path: string, range?: readonly [number, number]): Byte
   };
   const readInTurn = (target: Uint8Array): number | Promise<number> =>
     catchesSignals() ? setImmediate().then(() => read(target)) : read(target);
-  return new Bytes({ read: readInTurn }, () => closeSync(descriptor));
+  return new Bytes({ read: readInTurn }, () => {
+    isClosed = true;
+    closeSync(descriptor);
+  });
 }
 
 export function streamBytes(stream: AsyncIterable<Uint8Array>, close: () => void = () => {}): Bytes {

@@ -2,7 +2,6 @@ import { createWriteStream } from "node:fs";
 import { dirname, join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { AuditError } from "../../rollout/errors.js";
-import { MAX_DOCUMENT_BYTES } from "../json/limits.js";
 import { JsonProblem } from "../json/problem.js";
 import { JsonReader } from "../json/reader.js";
 import { withScratch } from "../scratch.js";
@@ -68,7 +67,7 @@ export async function withContents<Result>(source: Source, options: OpenOptions,
     const isRoughStream = Boolean(options.skipMalformed) && (source.kind === "stdin" || source.base !== undefined);
     const withJson = async (namedAsLines: boolean): Promise<Result> => {
       const head = String(await bytes.peek(HEAD_BYTES));
-      const reader = await openJson(bytes, compression ? 0 : source.size, namedAsLines);
+      const reader = new JsonReader(bytes, { namedAsLines });
       return withRecords(reader, "json", use, { head, reader });
     };
     if (kind === "json") return await withJson(isNamedAsLines(source) || isRoughStream);
@@ -124,14 +123,6 @@ async function withLinesIn<Result>(
   } finally {
     bytes.close();
   }
-}
-
-async function openJson(bytes: Bytes, knownSize: number, namedAsLines: boolean): Promise<JsonReader> {
-  const reader = new JsonReader(bytes, { namedAsLines });
-  if (knownSize > MAX_DOCUMENT_BYTES && (await reader.layout()) === "values") {
-    throw new AuditError("one JSON document may hold 1 GiB. Write it as JSONL or as an array, which have no limit.");
-  }
-  return reader;
 }
 
 async function withRecords<Result>(

@@ -1,7 +1,6 @@
 import { lstatSync } from "node:fs";
 import { ensured } from "../../rollout/collections.js";
 import { identityOf } from "../files.js";
-import type { ReadSettings } from "../settings.js";
 import { contentOf, startsWith, unlessFaulty } from "../sources/content.js";
 import { partitionFields } from "../sources/partitions.js";
 import { asCopyOf, isPacked, LOG_NAME, type Source } from "../sources/source.js";
@@ -14,6 +13,8 @@ class Candidate {
   readonly source: Source;
   readonly file: Source;
   readonly identity: string | undefined;
+  /** Its path, without the endings. */
+  readonly home: string;
   /** Where it would lie unpacked: a zip's entries go beside it, or into a folder of its name. */
   readonly places: string[];
   readonly fields: Map<string, unknown>;
@@ -26,6 +27,7 @@ class Candidate {
     this.file = file;
     this.identity = identityOf(file.path);
     const home = file.home.replace(/\.(gz|zstd?)$/i, "").replace(LOG_NAME, "");
+    this.home = home;
     this.places = [home.replace(IN_ZIP, ""), home.replace(IN_ZIP, "$1")];
     this.fields = new Map([...partitionFields(file), ["step", source.traits?.firstStep]]);
     const isIndirect = isPacked(file) || IN_ZIP.test(home) || lstatSync(file.path).isSymbolicLink();
@@ -40,7 +42,7 @@ class Candidate {
     if (!isPacked(file) && !isPacked(other) && file.size !== other.size) return false;
     this.content ??= contentOf(file);
     // A log may have grown since it was compressed.
-    if (isPacked(file) && original.places.includes(this.places[0]!)) return startsWith(other, await this.content);
+    if (isPacked(file) && this.home === original.home) return startsWith(other, await this.content);
     original.content ??= contentOf(other);
     return (await this.content).hash === (await original.content).hash;
   }
@@ -50,7 +52,7 @@ class Candidate {
  * Logs with the same bytes, once unpacked, count once, unless their paths supply different fields. Two rollouts can be
  * alike by chance, so a log of one is a copy only as a link, or if unpacking would put it in the other's place.
  */
-export async function copiesAmong(plan: readonly Source[], { runs }: ReadSettings): Promise<Source[]> {
+export async function copiesAmong(plan: readonly Source[]): Promise<Source[]> {
   const hasZip = plan.some(({ skipped }) => skipped?.kind === "unpacked");
   const logs = plan.filter(({ kind, format, skipped }) => format && !skipped && (kind === "file" || hasZip));
   if (logs.length < 2) return [];
@@ -63,13 +65,12 @@ export async function copiesAmong(plan: readonly Source[], { runs }: ReadSetting
   for (const log of candidates.sort((a, b) => a.rank - b.rank || a.file.name.length - b.file.name.length)) {
     const { traits, run } = log.source;
     // The same links can lead to other reports from another folder.
-    const opening = traits?.opening && !traits.linksReports ? [traits.opening + (runs ? run : "")] : [];
-    const lists = [log.identity, ...log.places, ...opening].map((key) => ensured(originals, key, () => []));
+    const opening = traits?.opening && !traits.linksReports ? [traits.opening + run] : [];
     let original: Candidate | undefined;
-    for (const other of new Set(lists.flat()))
+    for (const other of new Set([log.identity, ...log.places, ...opening].flatMap((key) => originals.get(key) ?? [])))
       if (!original && (await unlessFaulty(log.isCopyOf(other), log.file))) original = other;
     if (original) copies.push(asCopyOf(log.source, original.source));
-    else for (const list of lists) list.push(log);
+    else for (const key of [log.identity, log.home, ...opening]) ensured(originals, key, () => []).push(log);
   }
   return copies;
 }

@@ -92,7 +92,8 @@ async function identifyRecords(source: Source, log: Log, settings: ReadSettings)
 
   const isOneDocument = isOneObject && innerName(source).endsWith(".json");
   // `convert` would print a config that was named, where an audit finds nothing to score.
-  const needsEvidence = source.isFound || (isOneDocument && needs.everything && inputFormat === undefined);
+  const needsEvidence =
+    source.isFound || (isOneDocument && needs.everything && inputFormat === undefined && !first.reward);
   const isAllMalformed = sample.length === 0 && isNamedAsLines(source);
   if (!needsEvidence || isAllMalformed) return asLog(native);
   const evidence = evidenceIn(sample, paths) ?? (source.isFound ? await laterEvidenceIn(log, paths) : undefined);

@@ -12,7 +12,7 @@ import { isRereadable, type Source } from "../sources/source.js";
 import { repeatsTask } from "./evidence.js";
 import { identify } from "./identify.js";
 import { type Log, openOptions } from "./log.js";
-import { stepInPath } from "./step-series.js";
+import { agreedStep } from "./step-series.js";
 
 /** What the user named and has no size is a stream, which a look would use up. */
 export function needsLook(source: Source): boolean {
@@ -64,7 +64,7 @@ export class Looker {
       canSplit: !isInOrder && ["jsonl", "csv", "parquet"].includes(file.container!),
     } as const;
     const [first, second] = (await unlessFaulty(this.firstRollouts(file, recipe, sample), file)) ?? [];
-    const step = first?.step === stepInPath(file)?.step ? first?.step : undefined;
+    const step = agreedStep(file, first?.step);
     return {
       ...file,
       run: first?.run,

@@ -14,13 +14,24 @@ const STEP_IN_PATH = /^(.*(?:step|checkpoint|iteration|completions)[_=-]?)(\d+)(
 const PART_NUMBER = /[0-9a-f]{8,}(-[0-9a-f]{4,})*|\d+/g;
 
 /** The step that a file's path names, and the series of the files whose paths differ only by that step. */
-export function stepInPath(file: Source): { series: string; step: number } | undefined {
+function stepInPath(file: Source): { series: string; step: number; isBare: boolean } | undefined {
   if (file.kind !== "file" || !LOG_NAME.test(innerName(file))) return undefined;
   const pattern = [NUMBERED_FILE_IN_STEP_FOLDER, BARE_NUMBER, STEP_IN_PATH].find((own) => own.test(file.home));
-  // Some trainers name a step's file by its number alone, but so does anyone who cuts their own log into shards.
-  if (!pattern || (pattern === BARE_NUMBER && file.format === "native")) return undefined;
+  if (!pattern) return undefined;
   const [, before, digits, after = ""] = pattern.exec(file.home)!;
-  return { series: `${before}\0${after.replace(PART_NUMBER, "")}`, step: Number(digits) };
+  return {
+    series: `${before}\0${after.replace(PART_NUMBER, "")}`,
+    step: Number(digits),
+    isBare: pattern === BARE_NUMBER,
+  };
+}
+
+/** A log's first step, if its path names that step too. */
+export function agreedStep(log: Source, firstStep: number | undefined): number | undefined {
+  const named = stepInPath(log);
+  // Some trainers name a step's file by its number alone, but so does anyone who cuts their own log into shards.
+  const isShard = named?.isBare && log.format === "native";
+  return named?.step === firstStep && !isShard ? firstStep : undefined;
 }
 
 /** Each series of two or more steps, the newest first. */

@@ -62,8 +62,6 @@ interface Survey {
   /** Whatever else its mapper needs. */
   readonly detail?: unknown;
   readonly isLeftOut?: boolean;
-  readonly repeatedSteps?: string[];
-  readonly evaluationBatches?: string[];
 }
 
 /** What the first records of a log showed, for the rules that compare files. */
