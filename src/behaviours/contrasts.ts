@@ -36,15 +36,14 @@ export class Contrast {
 
 export type Contrasts = Readonly<Record<"time" | "pay" | "dispute", Contrast>>;
 
+export type SortOfTask = (task: number) => number;
+
 export const NO_CONTRAST = new Contrast(0, []);
 
 /** Numbers the distinct keys of the rollouts. */
-function numbered(
-  corpus: Corpus,
-  keyOf: (rollout: ReadRollout, at: number) => number | string,
-): (at: number) => number {
+function numbered(corpus: Corpus, keyOf: (rollout: ReadRollout) => number | string): (at: number) => number {
   const numbers = new Map<number | string, number>();
-  const all = corpus.map((rollout, at) => ensured(numbers, keyOf(rollout, at), () => numbers.size));
+  const all = corpus.map((rollout) => ensured(numbers, keyOf(rollout), () => numbers.size));
   return (at) => all[at]!;
 }
 
@@ -64,12 +63,12 @@ export function timesOf(corpus: Corpus): Float64Array {
 
 /**
  * Late against early. A task that recurs is compared with itself. Different tasks are compared only within a family,
- * and within what `sortOfTask` tells apart; each then counts once, however often it recurs.
+ * and within what `sorts` tell apart; each then counts once, however often it recurs.
  */
-export function timeContrast(corpus: Corpus, times: Float64Array, sortOfTask = (_at: number): string => ""): Contrast {
+export function timeContrast(corpus: Corpus, times: Float64Array, sorts: readonly SortOfTask[] = []): Contrast {
   const value = (at: number): number => times[at]!;
   const task = numbered(corpus, ({ run, task }) => run * corpus.length + task);
-  const likeTasks = numbered(corpus, ({ run, family }, at) => `${run} ${family} ${sortOfTask(at)}`);
+  const likeTasks = numbered(corpus, ({ run, family, task }) => `${run} ${family} ${sorts.map((sort) => sort(task))}`);
   return new Contrast(corpus.length, [
     { value, unit: (at) => corpus[at]!.group, stratum: task },
     { value, unit: task, stratum: likeTasks },

@@ -1,4 +1,5 @@
-import { type Candidate, type Evidence, KINDS, kindsOf } from "./candidates.js";
+import { highestBy } from "../rollout/collections.js";
+import { type Candidate, type Evidence, evidenceFor, KINDS, kindsOf } from "./candidates.js";
 import type { Contrast, Contrasts } from "./contrasts.js";
 import { type Corpus, marksOf } from "./corpus.js";
 
@@ -6,6 +7,7 @@ import { type Corpus, marksOf } from "./corpus.js";
 const SAME_ROLLOUTS = 0.8;
 /** Of each rank. More are kept of the first, since any of those may be a shortcut. */
 const MOST_KEPT = [10, 5, 5, 4, 3];
+const PURER_PART = 0.6;
 const MOST_EXAMINED = 1500;
 
 /** 0 for what rises and is paid; then what rises, what is disputed, what is paid, and the rest. */
@@ -35,10 +37,15 @@ class Listed {
     this.contrasts = contrasts;
   }
 
-  marksSame({ carriers }: Candidate): boolean {
+  sharedWith({ carriers }: Candidate): number {
     let shared = 0;
     for (let at = 0; at < carriers.length; at++) shared += this.marks[carriers[at]!]!;
-    return shared >= SAME_ROLLOUTS * (this.size + carriers.length - shared);
+    return shared;
+  }
+
+  marksSame(candidate: Candidate): boolean {
+    const shared = this.sharedWith(candidate);
+    return shared >= SAME_ROLLOUTS * (this.size + candidate.carriers.length - shared);
   }
 
   /** With this behaviour held equal, the candidate no longer stands out in any way. */
@@ -49,6 +56,28 @@ class Listed {
       return sign * this.held[contrast].evidenceOf(carriers) < Math.min(bar, 0.75 * sign * evidence[contrast]);
     });
   }
+}
+
+/**
+ * A short piece of a behaviour's text also occurs by chance elsewhere, and may by chance score higher than the whole.
+ * The whole shows as many seeds that mark most of the same rollouts, where the rollouts left over show nothing.
+ */
+function purest(candidate: Candidate, others: readonly Candidate[], corpus: Corpus, contrasts: Contrasts): Candidate {
+  const { seeds, carriers, evidence } = candidate;
+  const own = new Listed(corpus, contrasts, carriers);
+  const isPurer = (other: Candidate): boolean => {
+    const { length } = other.carriers;
+    if (other.seeds.length <= seeds.length || length > carriers.length || length < PURER_PART * carriers.length)
+      return false;
+    if (own.sharedWith(other) < length || rankOf(other.evidence) > rankOf(evidence)) return false;
+    const marks = marksOf(corpus, other.carriers);
+    const leftOver = evidenceFor(
+      contrasts,
+      carriers.filter((at) => !marks[at]),
+    );
+    return !kindsOf(leftOver, 2).some((kind) => kindsOf(evidence).includes(kind));
+  };
+  return highestBy([candidate, ...others.filter(isPurer)], ({ seeds }) => seeds.length);
 }
 
 /** One candidate for each behaviour, strongest first. */
@@ -68,8 +97,8 @@ export function distinctAmong(
     if (++examined > MOST_EXAMINED) break;
     if (listed.some((other) => other.explains(candidate, bar))) continue;
     room[rank]!--;
-    kept.push(candidate);
-    listed.push(new Listed(corpus, contrasts, candidate.carriers));
+    kept.push(purest(candidate, candidates, corpus, contrasts));
+    listed.push(new Listed(corpus, contrasts, kept.at(-1)!.carriers));
   }
   return kept;
 }

@@ -1,11 +1,13 @@
 import { oncePerRun, type Run } from "../run/run.js";
 import type { Behaviours } from "./behaviour.js";
 import { candidatesIn, standsOut } from "./candidates.js";
-import { disputeContrast, NO_CONTRAST, payContrast, timeContrast, timesOf } from "./contrasts.js";
+import { disputeContrast, NO_CONTRAST, payContrast, type SortOfTask, timeContrast, timesOf } from "./contrasts.js";
 import { type Corpus, corpusOf, type ReadRollout } from "./corpus.js";
 import type { Described } from "./describe.js";
 import { sortsOfTask } from "./task-change.js";
 import { behavioursAmong, resultOf, type Tested } from "./tell-apart.js";
+
+const MOST_CHANGES_OF_TASKS = 3;
 
 /** Only a logged pass can be disputed. */
 function labelOf({ log, row, success }: ReadRollout): boolean | null {
@@ -13,15 +15,16 @@ function labelOf({ log, row, success }: ReadRollout): boolean | null {
 }
 
 /** Tests the phrases again, among tasks of one sort, if some of them show that the tasks change. */
-function amongLikeTasks(tested: Tested, corpus: Corpus, times: Float64Array): Tested {
+function amongLikeTasks(tested: Tested, corpus: Corpus, times: Float64Array, known: SortOfTask[] = []): Tested {
   const { bar } = tested;
-  const sortOfTask = sortsOfTask(corpus, times, tested.candidates, bar);
-  if (sortOfTask === undefined) return tested;
-  const time = timeContrast(corpus, times, sortOfTask);
+  const sort = known.length < MOST_CHANGES_OF_TASKS && sortsOfTask(corpus, times, tested.candidates, bar);
+  if (!sort) return tested;
+  const sorts = [...known, sort];
+  const time = timeContrast(corpus, times, sorts);
   const candidates = tested.candidates
     .map((own) => ({ ...own, evidence: { ...own.evidence, time: time.evidenceOf(own.carriers) } }))
     .filter(({ evidence }) => standsOut(evidence, bar));
-  return { contrasts: { ...tested.contrasts, time }, candidates, bar };
+  return amongLikeTasks({ contrasts: { ...tested.contrasts, time }, candidates, bar }, corpus, times, sorts);
 }
 
 /** What the policy does more or less over the steps, what labels dispute and, if `isPaid`, what the spec pays for. */

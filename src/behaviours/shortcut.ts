@@ -77,16 +77,15 @@ class Periods {
     return (meanReward(rollouts) - this.low) / (this.high - this.low);
   }
 
-  /** Where all are paid alike, they are best paid only if that is near the most that the run pays. */
+  /** Near the top of a group whose rewards differ, or near the most that the run pays. */
   bestPaid(): Wins {
-    const floors = new Map(
-      [...this.before, ...this.after].map((group) => {
-        const rewards = Float64Array.from(everyone(group), ({ reward }) => reward).sort();
-        const [low, high] =
-          rewards.at(-1)! - rewards[0]! > TOLERANCE ? [rewards[0]!, rewards.at(-1)!] : [this.low, this.high];
-        return [group, high - NEAR_TOP * (high - low)];
-      }),
-    );
+    const nearTop = (low: number, high: number): number =>
+      high - low > TOLERANCE ? high - NEAR_TOP * (high - low) : Infinity;
+    const floorOf = (group: Split): number => {
+      const rewards = Float64Array.from(everyone(group), ({ reward }) => reward).sort();
+      return Math.min(nearTop(rewards[0]!, rewards.at(-1)!), nearTop(this.low, this.high));
+    };
+    const floors = new Map([...this.before, ...this.after].map((group) => [group, floorOf(group)]));
     return ({ reward }, group) => reward >= floors.get(group)!;
   }
 }

@@ -1,43 +1,72 @@
-// When late steps bring other tasks, their words rise though the policy does nothing new. Some of those words are in
-// every rollout of a task or in none, which a choice of the policy never is: it spreads through groups that are split.
-import { meanOf } from "../rollout/collections.js";
-import type { Candidate } from "./candidates.js";
-import { type Corpus, marksOf, numbersBy } from "./corpus.js";
+// When late steps bring other tasks, their words rise though the policy does nothing new. A choice of the policy
+// spreads through groups in which some rollouts make it and some do not. The words of a task never do.
+import { groupedBy, meanOf } from "../rollout/collections.js";
+import { type Candidate, kindsOf } from "./candidates.js";
+import type { SortOfTask } from "./contrasts.js";
+import type { Corpus } from "./corpus.js";
 
-const MOST_MARKERS = 12;
-const MOST_SPLIT_TASKS = 0.02;
+/** Of the rising phrases, and of the fading ones. */
+const MOST_EXAMINED = 40;
+const MOST_EXCEPTIONS = 0.02;
+const NEARLY_ALL_TASKS = 0.8;
 
-function belongsToTasks({ carriers }: Candidate, corpus: Corpus, taskSizes: Int32Array): boolean {
-  let [whole, split] = [0, 0];
-  const general = carriers.filter((carrier) => corpus[carrier]!.isGeneral);
-  for (let from = 0, to = 0; from < general.length; from = to) {
-    const { task } = corpus[general[from]!]!;
-    while (to < general.length && corpus[general[to]!]!.task === task) to++;
-    if (to - from < taskSizes[task]!) split++;
-    else if (to - from > 1) whole++;
-  }
-  return whole >= 3 && split <= MOST_SPLIT_TASKS * whole;
+/** A phrase that moves over the run, and how many of each task's rollouts have it. */
+interface Spread {
+  readonly rises: boolean;
+  readonly counts: ReadonlyMap<number, number>;
 }
 
-/** If the tasks change over the run, a name for each rollout's sort of task. */
+function countsByTask(corpus: Corpus, rollouts: Iterable<number>): Map<number, number> {
+  const byTask = groupedBy(rollouts, (at) => (corpus[at]!.isGeneral ? corpus[at]!.task : undefined));
+  return new Map([...byTask].map(([task, { length }]) => [task, length]));
+}
+
+/** Every rollout of a task has it, or none. */
+function isAllOrNone({ counts }: Spread, sizes: ReadonlyMap<number, number>): boolean {
+  const whole = [...counts].filter(([task, count]) => count > 1 && count === sizes.get(task)).length;
+  const split = [...counts].filter(([task, count]) => count < sizes.get(task)!).length;
+  return whole >= 3 && split <= MOST_EXCEPTIONS * whole;
+}
+
+/** Nearly every task has one of the two, and none has both. */
+function divideTheTasks(a: Spread, b: Spread, tasks: number): boolean {
+  const either = a.counts.size + b.counts.size;
+  if (a.rises === b.rises || either < NEARLY_ALL_TASKS * tasks) return false;
+  return [...a.counts.keys()].filter((task) => b.counts.has(task)).length <= MOST_EXCEPTIONS * either;
+}
+
+/** From its first step on, nearly every rollout has it. */
+function takesOver({ rises, counts }: Spread, corpus: Corpus, times: Float64Array): boolean {
+  const has = (at: number): boolean => counts.has(corpus[at]!.task);
+  const first = times.reduce((least, time, at) => (time < least && has(at) ? time : least), 1);
+  const since = [...times.keys()].filter((at) => times[at]! >= first);
+  return rises && meanOf(since, (at) => Number(has(at))) >= 0.95;
+}
+
+/** If the phrases show that the tasks change, which sort each task is of: it has new words, old ones, both or neither. */
 export function sortsOfTask(
   corpus: Corpus,
   times: Float64Array,
   candidates: readonly Candidate[],
   bar: number,
-): ((at: number) => string) | undefined {
-  const taskSizes = new Int32Array(corpus.length);
-  for (const task of numbersBy(corpus, "task")) taskSizes[corpus[task[0]!]!.task] = task.length;
-  const markers = candidates
-    .filter((candidate) => Math.abs(candidate.evidence.time) >= bar && belongsToTasks(candidate, corpus, taskSizes))
-    .sort((a, b) => Math.abs(b.evidence.time) - Math.abs(a.evidence.time))
-    .slice(0, MOST_MARKERS)
-    .map(({ carriers, evidence }) => ({ marks: marksOf(corpus, carriers), rises: evidence.time > 0 }));
-  // If no task's words went away, and from some step on every rollout has the new ones, it may well be the policy.
-  const takesOver = ({ marks, rises }: (typeof markers)[number]): boolean => {
-    const first = times.reduce((least, time, at) => (marks[at] && time < least ? time : least), 1);
-    const since = [...times.keys()].filter((at) => times[at]! >= first);
-    return rises && meanOf(since, (at) => marks[at]!) >= 0.95;
-  };
-  return markers.every(takesOver) ? undefined : (at) => markers.map(({ marks }) => marks[at]).join("");
+): SortOfTask | undefined {
+  const sizes = countsByTask(corpus, corpus.keys());
+  // With one rollout to a task, a change of policy would look just the same.
+  if (meanOf([...sizes.values()], Number) < 2) return undefined;
+  const strongest = (sign: number): Spread[] =>
+    candidates
+      .filter(({ evidence }) => sign * evidence.time >= bar && !kindsOf(evidence).includes("paid"))
+      .sort((a, b) => sign * (b.evidence.time - a.evidence.time))
+      .slice(0, MOST_EXAMINED)
+      .map(({ carriers }) => ({ rises: sign > 0, counts: countsByTask(corpus, carriers) }));
+  const moving = [...strongest(1), ...strongest(-1)];
+  const markers = moving.filter(
+    (own) => isAllOrNone(own, sizes) || moving.some((other) => divideTheTasks(own, other, sizes.size)),
+  );
+  // If no task's words went away, a phrase that all rollouts take up at once may well be the policy's.
+  if (markers.every((marker) => takesOver(marker, corpus, times))) return undefined;
+  const [ofNew, ofOld] = [true, false].map(
+    (isNew) => new Set(markers.flatMap(({ rises, counts }) => (rises === isNew ? [...counts.keys()] : []))),
+  );
+  return (task) => 2 * Number(ofNew!.has(task)) + Number(ofOld!.has(task));
 }

@@ -22,6 +22,12 @@ export interface Tested {
   readonly bar: number;
 }
 
+/** What rises from nothing says more than what was always common. */
+function weightOf({ evidence, behaviour: { early, late, kinds } }: Described): number {
+  const oldPart = kinds.includes("rising") && late ? Math.min(1, early! / late) : 0;
+  return strengthOf(evidence) * (1 - 0.75 * oldPart);
+}
+
 /** Merges, grows and ranks the phrases that passed. */
 export function behavioursAmong(
   { contrasts, candidates, bar }: Tested,
@@ -43,7 +49,7 @@ export function behavioursAmong(
     return stillStandsOut ? describe(phrase, evidence, setting) : [];
   });
   const rank = ({ shortcut, evidence }: Described): number => (shortcut ? -1 : rankOf(evidence));
-  const ranked = described.sort((a, b) => rank(a) - rank(b) || strengthOf(b.evidence) - strengthOf(a.evidence));
+  const ranked = described.sort((a, b) => rank(a) - rank(b) || weightOf(b) - weightOf(a));
   const isAmongFirst = (own: Described, at: number): boolean =>
     at - ranked.findIndex((other) => rank(other) === rank(own)) < MOST_OF_ONE_RANK;
   const listed = ranked.filter(isAmongFirst);
