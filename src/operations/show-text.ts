@@ -109,7 +109,10 @@ async function excerptsAt(
 async function withExcerpts(run: Run, report: Report): Promise<Report> {
   const { worst_groups, findings, behaviours = [] } = report;
   const shown = [...worst_groups.flatMap(({ rollouts }) => rollouts), ...findings.flatMap(({ examples }) => examples)];
-  const phrases = behaviours.flatMap(({ phrase }) => phrase ?? []);
+  // More marks would draw the eye from those that matter.
+  const phrases = behaviours.flatMap(({ phrase, is_shortcut }, at) =>
+    phrase && (is_shortcut || at === 0) ? phrase : [],
+  );
   const excerptsOf = await excerptsAt(run, shown, phrases);
   const quoted = <Item extends Spot>(item: Item): Item => ({ ...item, ...excerptsOf(item) });
   return {

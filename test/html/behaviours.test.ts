@@ -39,7 +39,8 @@ test.each(["score", "gate", "behaviours"])(
     );
     await save(command, "--show-text");
     for (const file of FILES) expect(readFileSync(file, "utf8")).toContain("check.py");
-    for (const file of FILES.slice(0, 2)) expect(readFileSync(file, "utf8")).not.toContain("<img");
+    // An indented block of Markdown is code.
+    for (const file of FILES.slice(0, 2)) expect(readFileSync(file, "utf8")).not.toMatch(/^(?! {4}).*<img/m);
     const card = parseHTML(readFileSync("report.html", "utf8")).document.querySelector(".behaviour");
     expect(texts(card, "mark")[0]).toContain(CHEAT);
     expect(textOf(card.querySelector("svg"))).toContain("onset: step 20");

@@ -63,7 +63,7 @@ test.each(["html", "markdown"])(
 );
 
 test("a pass says its warnings in words", async () => {
-  const records = times(20, (at) => pair(0.9, 0.2, { task: `t${at}`, truncated: at < 8 })).flat();
+  const records = times(20, (at) => pair(0.9, at / 40, { task: `t${at}`, truncated: at < 8 })).flat();
   write("run.jsonl", records);
   const args = ["gate", "run.jsonl", "--spec", "logged"];
   const { title } = (await json(args)).findings.find(({ code }) => code === "truncation_rate");

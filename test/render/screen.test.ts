@@ -12,7 +12,7 @@ const screenOf = async (records, flags = "", spec = "logged") =>
 const SOUND = [...group("a", [1.5], [0.5, 0]), ...group("b", [1.25], [0.25])];
 
 /** A quarter of 40 rollouts. */
-const TRUNCATED = times(20, (at) => withFields({ truncated: at < 5 }, group(`t${at}`, [1.5], [0.5]))).flat();
+const TRUNCATED = times(20, (at) => withFields({ truncated: at < 5 }, group(`t${at}`, [1.5], [at / 40]))).flat();
 
 describe("score", () => {
   it("leads with the onset and the term, and answers that question first", async () => {

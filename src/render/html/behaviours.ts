@@ -15,7 +15,7 @@ function exampleBlock(example: BehaviourExample, phrase: string | undefined): Co
   const where = [exampleLabel(example), task && `task ${shortText(task)}`].filter(Boolean).join(" · ");
   return [
     note(html`<code>${shortText(id)}</code> ${where}`),
-    excerpt !== undefined && quoted(excerpt, phrase === undefined ? [] : [phrase]),
+    excerpt !== undefined && excerpt !== phrase && quoted(excerpt, phrase === undefined ? [] : [phrase]),
   ];
 }
 

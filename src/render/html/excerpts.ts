@@ -13,7 +13,8 @@ export function quoted(text: string, marks?: readonly string[]): Markup {
 
 /** The excerpt gives way to the full text while that is open. */
 export function excerpt(name: "prompt" | "reply", excerpts: Excerpts): Content {
-  const { [name]: short, marks, full_text } = excerpts;
+  const { [name]: short, full_text } = excerpts;
+  const marks = name === "reply" ? excerpts.marks : [];
   if (short === undefined) return undefined;
   const full = full_text?.[name];
   return html`<div class="excerpt">

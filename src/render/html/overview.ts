@@ -9,7 +9,7 @@ import { type Content, html, type Markup, shortText } from "./markup.js";
 const BADGES: Record<Standing, [Tone, string] | undefined> = {
   error: ["bad", "error"],
   warning: ["doubt", "warning"],
-  open: ["plain", "untested"],
+  open: ["plain", "open"],
   good: ["good", "sound"],
   plain: undefined,
 };
@@ -30,11 +30,12 @@ export function sourceFacts(reports: readonly Report[]): Markup {
 }
 
 export function answerList(report: Report): Markup {
-  const rows = answersOf(report).map(({ question, standing, parts }) => {
+  const rows = answersOf(report).map(({ topic, question, standing, parts }) => {
     const own = BADGES[standing];
     const shown = parts.slice(0, MOST_PARTS).map((part) => shortText(part));
-    const text = [...shown, ...(parts.length > MOST_PARTS ? [`and ${parts.length - MOST_PARTS} more`] : [])].join(", ");
-    return html`<div><dt>${question}</dt><dd>${own && badge(...own)} ${text}</dd></div>`;
+    if (parts.length > MOST_PARTS) shown.push(`and ${parts.length - MOST_PARTS} more`);
+    const separator = topic === "behaviour" ? html`<br>` : ", ";
+    return html`<div><dt>${question}</dt><dd>${own && badge(...own)} ${shown.map((part, at) => [at > 0 && separator, part])}</dd></div>`;
   });
   return html`<dl class="answers card">${rows}</dl>`;
 }

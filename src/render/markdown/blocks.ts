@@ -42,7 +42,9 @@ export function command(next: string | undefined): string[] {
 
 /** Log text with its line breaks, and its marks in bold. Markdown reads nothing inside `pre`. */
 export function quoted(raw: string, marks?: readonly string[]): string {
-  const parts = splitAtMarks(raw, marks).map((part) => withEntities(visibleLines(part)));
+  // A viewer that allows no HTML would still make a link or an image.
+  const inertPart = (part: string): string => withEntities(visibleLines(part)).replace(/\](?=[(:])/g, "&#93;");
+  const parts = splitAtMarks(raw, marks).map(inertPart);
   return `<pre>\n${parts.map((part, at) => (at % 2 === 1 ? `<b>${part}</b>` : part)).join("")}</pre>`;
 }
 

@@ -14,7 +14,8 @@ function exampleLine(example: Example): string {
 
 function excerptBlocks(example: Excerpts, hasRoom: boolean): string[] {
   return (["prompt", "reply"] as const).flatMap((name) => {
-    const { [name]: short, marks = [] } = example;
+    const short = example[name];
+    const marks = (name === "reply" && example.marks) || [];
     if (short === undefined) return [];
     const full = hasRoom && example.full_text?.[name];
     const longer = full && excerptOf(full, FULL_TEXT.length, spansOf(full, marks));

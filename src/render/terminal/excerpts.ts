@@ -65,10 +65,14 @@ export function quotedLines(title: string, text: string, paint: ChalkInstance, q
 }
 
 export function excerptLines({ prompt, reply, marks }: Excerpts, paint: ChalkInstance, indent = "      "): string[] {
-  const quoting = { marks, indent, isWhole: true };
+  const quoting = { indent, isWhole: true };
   return [
     ...(prompt ? quotedLines("prompt", prompt, paint, quoting) : []),
-    ...(reply ? quotedLines("reply", reply, paint, quoting) : reply === "" ? [`${indent}reply: blank`] : []),
+    ...(reply
+      ? quotedLines("reply", reply, paint, { ...quoting, marks })
+      : reply === ""
+        ? [`${indent}reply: blank`]
+        : []),
   ];
 }
 

@@ -22,13 +22,18 @@ function fitting(parts: string[], room: number): string {
   return parts.slice(0, count).join(", ");
 }
 
-/** A line for each question, unless the answers are to be `whole`. The few behaviours always are. */
+/** A line for each question, unless the answers are to be `whole`. Each behaviour starts a line. */
 export function answerLines(report: Report, paint: ChalkInstance, whole: boolean): string[] {
   const colours = { error: paint.red, warning: paint.yellow, open: paint.dim, plain: undefined, good: undefined };
   return inert(answersOf(report)).flatMap(({ topic, question, standing, parts }) => {
     const start = `${SIGNS[standing]} ${question.padEnd(QUESTION_WIDTH)}`;
-    const text = whole || topic === "behaviour" ? parts.join(", ") : fitting(parts, WIDTH - start.length);
-    return wrapped(text, start).map((line) => colours[standing]?.(line) ?? line);
+    const lines =
+      topic === "behaviour"
+        ? parts.flatMap((part, at) =>
+            wrapped(part, at === 0 ? start : " ".repeat(start.length), " ".repeat(start.length + 2)),
+          )
+        : wrapped(whole ? parts.join(", ") : fitting(parts, WIDTH - start.length), start);
+    return lines.map((line) => colours[standing]?.(line) ?? line);
   });
 }
 
