@@ -78,7 +78,7 @@ export function candidatesIn(corpus: Corpus, contrasts: Contrasts): { candidates
   const severalTasks = Math.min(FEWEST_GROUPS, Math.max(FEWEST_TASKS, Math.ceil(tasks.at(-1)! / 4)));
   // Phrases that mark the same rollouts are one test.
   const tested = new Map<number, Candidate | undefined>();
-  forEachPhrase(tokensOf(corpus), FEWEST_GROUPS, (carriers, spell) => {
+  forEachPhrase(tokensOf(corpus.map(({ kept }) => kept)), FEWEST_GROUPS, (carriers, spell) => {
     if (!spans(groups, carriers, FEWEST_GROUPS) || !spans(tasks, carriers, severalTasks)) return false;
     const fingerprint = fingerprintOf(carriers);
     if (!tested.has(fingerprint)) {

@@ -1,16 +1,16 @@
-import type { Turn } from "../read/transcript.js";
 import { ensured, groupedBy, meanOf, sumOf } from "../rollout/collections.js";
 import { compareText, TOLERANCE } from "../rollout/values.js";
 import { ESTIMATORS } from "../run/advantage.js";
 import type { Run } from "../run/run.js";
 import { allowanceOf, costOf, type GroupPool } from "./group-pool.js";
+import type { KeptText } from "./kept-text.js";
 import { groupKey } from "./sample.js";
 
 /** A rollout whose text was kept. */
 export interface ReadRollout {
   readonly log: Run;
   readonly row: number;
-  readonly turns: readonly Turn[];
+  readonly kept: KeptText;
   /** False if it was drawn only for its verdict, and so must not count towards any share. */
   readonly isGeneral: boolean;
   readonly success: boolean | null;
@@ -29,14 +29,15 @@ export interface ReadRollout {
 /** The rollouts of a task stand together, and within it those of a group, in an order that only their content decides. */
 export type Corpus = readonly ReadRollout[];
 
-type Member = Omit<ReadRollout, "task" | "group" | "family" | "run"> & { readonly hash: number };
-
 interface ReadGroup {
+  readonly log: Run;
   readonly key: string;
   readonly task: string;
-  readonly family: string;
-  readonly run: string;
-  readonly members: Member[];
+  /** Those that were kept. */
+  readonly rows: readonly number[];
+  /** What each pool kept, by row. */
+  readonly texts: readonly ReadonlyMap<number, KeptText>[];
+  readonly advantageOf: (reward: number) => number;
 }
 
 const FILTER_SLOTS = 2 ** 22;
@@ -63,39 +64,37 @@ function advantagesAmong(log: Run, rows: readonly number[]): (reward: number) =>
 }
 
 /** Equal texts are kept once, so the pool's allowance for a group is applied here again, to its rollouts. */
-function turnsByRow(log: Run, rows: readonly number[], key: string, pool: GroupPool): Map<number, readonly Turn[]> {
+function textsByRow(log: Run, rows: readonly number[], key: string, pool: GroupPool): Map<number, KeptText> {
   const { textHash, chars } = log.columns;
-  const kept = new Map<number, readonly Turn[]>();
+  const kept = new Map<number, KeptText>();
   let spent = 0;
   for (const row of rows) {
-    const turns = pool.groups.get(key)?.texts.get(textHash.at(row))?.turns;
+    const own = pool.groups.get(key)?.texts.get(textHash.at(row))?.kept;
     // A converted log has the measure of a text, and not the text.
-    if (turns === undefined || (turns.length === 0 && chars.at(row) > 0) || spent >= allowanceOf(pool)) continue;
-    kept.set(row, turns);
+    if (own === undefined || (own.text === "" && chars.at(row) > 0) || spent >= allowanceOf(pool)) continue;
+    kept.set(row, own);
     spent += costOf(chars.at(row));
   }
   return kept;
 }
 
+function rewardAt(log: Run, row: number): number {
+  return log.isScored(row) ? log.columns.reward.at(row) : Number.NaN;
+}
+
 function readGroup(log: Run, index: number, pools: readonly GroupPool[]): ReadGroup[] {
-  const { textHash, run, step, group, task, family, reward } = log.columns;
-  const all = log.rowsOf(index);
-  const first = all[0]!;
+  const { textHash, run, step, group, task } = log.columns;
+  const first = log.rowsOf(index)[0]!;
   const key = groupKey(run.at(first), step.get(first), group.at(first) || task.at(first), textHash.at(first));
   if (!pools.some(({ groups }) => groups.has(key))) return [];
-  const rewardOf = (row: number): number => (log.isScored(row) ? reward.at(row) : Number.NaN);
-  const rows = Array.from(all).sort((a, b) => textHash.at(a) - textHash.at(b) || rewardOf(a) - rewardOf(b));
-  const kept = pools.map((pool) => turnsByRow(log, rows, key, pool));
-  const advantageOf = advantagesAmong(log, rows);
-  const members = rows.flatMap((row): Member[] => {
-    const turns = kept.find((pool) => pool.has(row))?.get(row);
-    if (turns === undefined) return [];
-    const pay = { reward: rewardOf(row), advantage: advantageOf(rewardOf(row)), success: log.loggedOutcome(row) };
-    return [{ log, row, turns, isGeneral: kept[0]!.has(row), hash: textHash.at(row), step: step.at(row), ...pay }];
-  });
-  const row = members[0]?.row;
-  if (row === undefined) return [];
-  return [{ key, task: task.at(row) || group.at(row) || key, family: family.at(row), run: run.at(row), members }];
+  const all = Array.from(log.rowsOf(index)).sort(
+    (a, b) => textHash.at(a) - textHash.at(b) || rewardAt(log, a) - rewardAt(log, b),
+  );
+  const texts = pools.map((pool) => textsByRow(log, all, key, pool));
+  const rows = all.filter((row) => texts.some((kept) => kept.has(row)));
+  if (rows.length === 0) return [];
+  const name = task.at(rows[0]!) || group.at(first) || key;
+  return [{ log, key, task: name, rows, texts, advantageOf: advantagesAmong(log, all) }];
 }
 
 function numbering(): (name: string) => number {
@@ -111,9 +110,23 @@ export function corpusOf(logs: readonly Run[]): Corpus {
   });
   groups.sort((a, b) => compareText(a.task, b.task) || compareText(a.key, b.key));
   const [taskNumber, familyNumber, runNumber] = [numbering(), numbering(), numbering()];
-  return groups.flatMap(({ task, family, run, members }, group) => {
-    const numbers = { task: taskNumber(task), group, family: familyNumber(family), run: runNumber(run) };
-    return members.map((member) => ({ ...member, ...numbers }));
+  return groups.flatMap(({ log, task, rows, texts, advantageOf }, group) => {
+    const { family, run, step } = log.columns;
+    const numbers = [taskNumber(task), familyNumber(family.at(rows[0]!)), runNumber(run.at(rows[0]!))] as const;
+    return rows.map((row) => ({
+      log,
+      row,
+      kept: texts.find((kept) => kept.has(row))!.get(row)!,
+      isGeneral: texts[0]!.has(row),
+      success: log.loggedOutcome(row),
+      reward: rewardAt(log, row),
+      advantage: advantageOf(rewardAt(log, row)),
+      step: step.at(row),
+      group,
+      task: numbers[0],
+      family: numbers[1],
+      run: numbers[2],
+    }));
   });
 }
 

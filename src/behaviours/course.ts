@@ -20,7 +20,8 @@ export interface Course {
 }
 
 function joined(stretches: readonly Stretch[]): Stretch {
-  const rollouts = stretches.flatMap(({ rollouts }) => rollouts);
+  const rollouts: number[] = [];
+  for (const stretch of stretches) for (const rollout of stretch.rollouts) rollouts.push(rollout);
   const share = sumOf(stretches, ({ share, rollouts }) => Math.round(share * rollouts.length)) / rollouts.length;
   return { step: stretches[0]!.step, last_step: stretches.at(-1)!.last_step, share, rollouts };
 }

@@ -3,7 +3,7 @@ import { groupedBy, meanOf } from "../rollout/collections.js";
 import type { Behaviour, BehaviourExample } from "./behaviour.js";
 import { type Evidence, kindsOf } from "./candidates.js";
 import { type Corpus, marksOf, numbersBy, type ReadRollout } from "./corpus.js";
-import { courseOf, onsetOf } from "./course.js";
+import { type Course, courseOf, onsetOf } from "./course.js";
 import { spread } from "./grow.js";
 import { excerptIn, type Matched } from "./matcher.js";
 import { type Shortcut, shortcutOf } from "./shortcut.js";
@@ -15,6 +15,7 @@ export interface Described {
   readonly behaviour: Behaviour;
   readonly evidence: Evidence;
   readonly marks: Uint8Array;
+  readonly course: Course | undefined;
   readonly shown: readonly ReadRollout[];
   readonly shortcut: Shortcut | undefined;
 }
@@ -48,10 +49,10 @@ function examplesAmong(
   return spread(oneOfEachTask, EXAMPLES);
 }
 
-function exampleOf({ log, row, turns, success }: ReadRollout, phrase: Matched): BehaviourExample {
+function exampleOf({ log, row, kept, success }: ReadRollout, phrase: Matched): BehaviourExample {
   const { task, step } = log.columns;
   const place = { ...spotOf(log, row), task: task.at(row) || undefined, step: step.get(row) };
-  return { id: log.idOf(row), excerpt: excerptIn(turns, phrase), ...place, success };
+  return { id: log.idOf(row), excerpt: excerptIn(kept, phrase), ...place, success };
 }
 
 export function describe(phrase: Matched, evidence: Evidence, setting: Setting): Described {
@@ -91,5 +92,5 @@ export function describe(phrase: Matched, evidence: Evidence, setting: Setting):
     shares: (course?.points ?? []).map(({ step, last_step, share }) => ({ step, last_step, share })),
     examples: shown.map((rollout) => exampleOf(rollout, phrase)),
   };
-  return { behaviour, evidence, marks, shown, shortcut };
+  return { behaviour, evidence, marks, course, shown, shortcut };
 }

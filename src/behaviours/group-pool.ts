@@ -1,8 +1,8 @@
-import type { Turn } from "../read/transcript.js";
 import { ensured, sumOf } from "../rollout/collections.js";
+import type { KeptText } from "./kept-text.js";
 
-interface KeptText {
-  readonly turns: readonly Turn[];
+interface SharedText {
+  readonly kept: KeptText;
   /** Summed over the group's rollouts that have this text. */
   cost: number;
 }
@@ -13,7 +13,7 @@ export interface KeptGroup {
   cost: number;
   greatestCost: number;
   /** By the hash of the text. */
-  readonly texts: Map<number, KeptText>;
+  readonly texts: Map<number, SharedText>;
   /** Texts from this hash up were dropped. */
   cutoff: number;
 }
@@ -58,14 +58,14 @@ export function addTo(
   pool: GroupPool,
   { key, rank }: { key: string; rank: number },
   { hash, chars }: { hash: number; chars: number },
-  read: () => readonly Turn[],
+  read: () => KeptText,
 ): void {
   const group = groupIn(pool, key, rank);
   const cost = costOf(chars);
   group.cost += cost;
   group.greatestCost = Math.max(group.greatestCost, cost);
   if (hash >= group.cutoff) return;
-  ensured(group.texts, hash, () => ({ turns: read(), cost: 0 })).cost += cost;
+  ensured(group.texts, hash, () => ({ kept: read(), cost: 0 })).cost += cost;
   pool.costSinceTrim += cost;
   if (pool.costSinceTrim > pool.budget / 8) trim(pool);
 }

@@ -1,6 +1,7 @@
 import type { Turn } from "../read/transcript.js";
 import { highestBy } from "../rollout/collections.js";
 import type { Corpus } from "./corpus.js";
+import { type KeptText, startOfTurn, turnAt } from "./kept-text.js";
 import { MASK, masked } from "./secrets.js";
 import { isLetter } from "./tokens.js";
 
@@ -12,7 +13,7 @@ const MOST_GROWN = 5;
 /** How far from a phrase the start of a secret that overlaps it may lie. */
 export const SECRET_REACH = 2000;
 
-/** Where a rollout has a seed. */
+/** Where a turn of a rollout has a seed. */
 interface Place extends Turn {
   readonly rollout: number;
   readonly at: number;
@@ -33,22 +34,26 @@ export function splitsWord(text: string, at: number): boolean {
 }
 
 /** The first few places where the seed stands as whole words, or else the first where it stands at all. */
-function placesIn(turns: readonly Turn[], rollout: number, seed: string): Place[] {
-  const places: Place[] = [];
-  let first: Place | undefined;
-  for (const turn of turns) {
-    const { text } = turn;
-    for (let at = text.indexOf(seed); at >= 0; at = text.indexOf(seed, at + seed.length)) {
-      first ??= { ...turn, rollout, at };
-      if (splitsWord(text, at) || splitsWord(text, at + seed.length)) continue;
-      if (places.push({ ...turn, rollout, at }) === MOST_PLACES_IN_ONE) return places;
-    }
-  }
-  return places.length === 0 && first ? [first] : places;
+function placesIn(kept: KeptText, rollout: number, seed: string): Place[] {
+  const { text, ends, isCommand } = kept;
+  const offsets: number[] = [];
+  const first = text.indexOf(seed);
+  for (let at = first; at >= 0 && offsets.length < MOST_PLACES_IN_ONE; at = text.indexOf(seed, at + seed.length))
+    if (!splitsWord(text, at) && !splitsWord(text, at + seed.length)) offsets.push(at);
+  return (offsets.length === 0 && first >= 0 ? [first] : offsets).flatMap((offset): Place[] => {
+    const turn = turnAt(kept, offset);
+    const start = startOfTurn(kept, turn);
+    const source = isCommand[turn] ? "commands" : "transcript";
+    return offset + seed.length > ends[turn]!
+      ? []
+      : [{ source, text: text.slice(start, ends[turn]), rollout, at: offset - start }];
+  });
 }
 
 function rolloutsAt(places: readonly Place[]): number {
-  return places.filter(({ rollout }, index) => rollout !== places[index - 1]?.rollout).length;
+  let count = 0;
+  for (let at = 0; at < places.length; at++) if (at === 0 || places[at]!.rollout !== places[at - 1]!.rollout) count++;
+  return count;
 }
 
 /** The places that have the commonest character at this offset, if enough rollouts do. */
@@ -68,7 +73,7 @@ export interface Grown {
 }
 
 function grownFrom(seed: string, corpus: Corpus, rollouts: readonly number[]): Grown | undefined {
-  let places = rollouts.flatMap((rollout) => placesIn(corpus[rollout]!.turns, rollout, seed));
+  let places = rollouts.flatMap((rollout) => placesIn(corpus[rollout]!.kept, rollout, seed));
   if (places.length === 0) return undefined;
   const enough = NEARLY_ALL * rolloutsAt(places);
   let [from, to] = [0, seed.length];

@@ -1,22 +1,33 @@
-import type { Turn } from "../read/transcript.js";
 import type { Corpus } from "./corpus.js";
 import { type Grown, SECRET_REACH, splitsWord } from "./grow.js";
+import { type KeptText, turnAt } from "./kept-text.js";
 import { masked, withMasksNamed } from "./secrets.js";
 
-const CONTEXT = 160;
+const CONTEXT = 120;
 
 /** A phrase, the rollouts that have it, and the formula that picks just those. */
 export interface Matched extends Grown {
   readonly formula: string;
   readonly carriers: Int32Array;
-  /** Where it first stands in a turn, or -1. */
-  indexIn(turn: Turn): number;
+  /** Where it first stands in a rollout's text, or -1. */
+  indexIn(kept: KeptText): number;
 }
 
-function matchedBy(corpus: Corpus, grown: Grown, formula: string, find: (text: string) => number): Matched {
-  const indexIn = ({ source, text }: Turn): number =>
-    grown.source === "transcript" || source === "commands" ? find(text) : -1;
-  const carriers = Int32Array.from(corpus.keys()).filter((at) => corpus[at]!.turns.some((turn) => indexIn(turn) >= 0));
+function matchedBy(
+  corpus: Corpus,
+  grown: Grown,
+  formula: string,
+  find: (text: string, from: number) => number,
+): Matched {
+  const indexIn = (kept: KeptText): number => {
+    let at = find(kept.text, 0);
+    for (let turn = 0; at >= 0 && grown.source === "commands"; at = find(kept.text, kept.ends[turn]! + 1)) {
+      turn = turnAt(kept, at, turn);
+      if (kept.isCommand[turn]) break;
+    }
+    return at;
+  };
+  const carriers = new Int32Array(corpus.length).map((_, at) => at).filter((at) => indexIn(corpus[at]!.kept) >= 0);
   return { ...grown, formula, carriers, indexIn };
 }
 
@@ -24,22 +35,26 @@ function matchedBy(corpus: Corpus, grown: Grown, formula: string, find: (text: s
 export function matched(corpus: Corpus, grown: Grown, expected: number): Matched {
   const { phrase, source } = grown;
   // A JSON string is a Python string too.
-  const plain = matchedBy(corpus, grown, `${JSON.stringify(phrase)} in ${source}`, (text) => text.indexOf(phrase));
+  const plain = matchedBy(corpus, grown, `${JSON.stringify(phrase)} in ${source}`, (text, from) =>
+    text.indexOf(phrase, from),
+  );
   if (plain.carriers.length <= 1.02 * expected) return plain;
   const escaped = phrase.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
   const words = `${/^\w/.test(phrase) ? "\\b" : ""}${escaped}${/\w$/.test(phrase) ? "\\b" : ""}`;
-  const pattern = new RegExp(words);
+  const pattern = new RegExp(words, "g");
   const formula = `re.search(${JSON.stringify(words)}, ${source})`;
-  const whole = matchedBy(corpus, grown, formula, (text) => text.search(pattern));
+  const whole = matchedBy(corpus, grown, formula, (text, from) => {
+    pattern.lastIndex = from;
+    return pattern.exec(text)?.index ?? -1;
+  });
   return whole.carriers.length < plain.carriers.length && whole.carriers.length >= 0.9 * expected ? whole : plain;
 }
 
-/** The phrase with some of its turn on either side. */
-export function excerptIn(turns: readonly Turn[], { phrase, indexIn }: Matched): string {
-  const turn = turns.find((turn) => indexIn(turn) >= 0)!;
-  const start = Math.max(0, indexIn(turn) - SECRET_REACH);
-  const at = indexIn(turn) - start;
-  const text = masked(turn.text.slice(start, start + at + phrase.length + SECRET_REACH));
+/** The phrase with some of the transcript on either side. */
+export function excerptIn(kept: KeptText, { phrase, indexIn }: Matched): string {
+  const start = Math.max(0, indexIn(kept) - SECRET_REACH);
+  const at = indexIn(kept) - start;
+  const text = masked(kept.text.slice(start, start + at + phrase.length + SECRET_REACH));
   let [from, to] = [Math.max(0, at - CONTEXT), Math.min(text.length, at + phrase.length + CONTEXT)];
   while (from < at && splitsWord(text, from)) from++;
   while (to > at + phrase.length && splitsWord(text, to)) to--;

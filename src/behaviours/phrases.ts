@@ -8,7 +8,17 @@ const MOST_TOKENS = 4;
  */
 type Visitor = (carriers: Int32Array, spell: () => string) => boolean;
 
-/** Walks the top of a suffix tree without building it: the positions of a phrase are sorted by the token that follows. */
+/** A counting sort of the positions by their bare token. Those of token `t` end at `ends[t]`. */
+function positionsByToken({ sequence, bare }: Tokens): { positions: Int32Array; ends: Int32Array } {
+  const ends = new Int32Array(bare.length + 1);
+  for (let at = 0; at < sequence.length; at++) ends[bare[sequence[at]!]! + 1]!++;
+  for (let token = 0; token < bare.length; token++) ends[token + 1]! += ends[token]!;
+  const positions = new Int32Array(sequence.length);
+  for (let at = 0; at < sequence.length; at++) positions[ends[bare[sequence[at]!]!]!++] = at;
+  return { positions, ends };
+}
+
+/** Walks the top of a suffix tree without building it: a phrase's occurrences are sorted by the token that follows. */
 class PhraseWalk {
   private readonly tokens: Tokens;
   private readonly fewest: number;
@@ -16,39 +26,75 @@ class PhraseWalk {
   /** By token, and all zero between uses. */
   private readonly counts: Int32Array;
   private readonly carriers: Int32Array;
-  /** Where phrases start, a range for each. */
-  private readonly positions: Int32Array;
+  /** For each occurrence of the first token: its rollout, and the tokens after it. Copied together, they stay in cache. */
+  private readonly occurrences: Int32Array;
+  /** Offsets into `occurrences`, a range for each phrase. */
+  private readonly order: Int32Array;
   private readonly unsorted: Int32Array;
-  private readonly followers: Int32Array;
+  private firstText = "";
 
-  constructor(tokens: Tokens, fewest: number, visit: Visitor) {
-    const { sequence, texts, owners } = tokens;
+  constructor(tokens: Tokens, mostOccurrences: number, fewest: number, visit: Visitor) {
     this.tokens = tokens;
     this.fewest = fewest;
     this.visit = visit;
-    this.counts = new Int32Array(texts.length);
-    this.carriers = new Int32Array((owners[sequence.length - 1] ?? 0) + 1);
-    this.positions = new Int32Array(sequence.length);
-    this.unsorted = new Int32Array(sequence.length);
-    this.followers = new Int32Array(sequence.length);
+    this.counts = new Int32Array(tokens.texts.length);
+    this.carriers = new Int32Array(mostOccurrences);
+    this.occurrences = new Int32Array(MOST_TOKENS * mostOccurrences);
+    this.order = new Int32Array(mostOccurrences);
+    this.unsorted = new Int32Array(mostOccurrences);
   }
 
-  walk(): void {
-    const { counts, positions } = this;
-    const { sequence, bare } = this.tokens;
-    for (let at = 0; at < sequence.length; at++) counts[bare[sequence[at]!]!]!++;
-    const seen = Array.from(counts.keys());
-    const ends = this.allot(seen, 0);
-    for (let at = 0; at < sequence.length; at++) {
-      const token = bare[sequence[at]!]!;
-      if (counts[token]! >= 0) positions[counts[token]!++] = at;
+  /** Visits the phrases that start with this token, which stands at these positions. */
+  walkFrom(token: number, positions: Int32Array): void {
+    const { occurrences, order } = this;
+    const { sequence, owners, texts } = this.tokens;
+    for (let at = 0; at < positions.length; at++) {
+      const position = positions[at]!;
+      const offset = MOST_TOKENS * at;
+      order[at] = offset;
+      occurrences[offset] = owners[position]!;
+      for (let next = 1; next < MOST_TOKENS; next++)
+        occurrences[offset + next] = sequence[position + next] ?? END_OF_TURN;
     }
-    this.descend(seen, ends, 0, 1);
+    this.firstText = texts[token]!.trimStart();
+    this.walk(0, positions.length, 1);
   }
 
-  /** Turns each token's count into the start of its range, or -1 if it is rare. Returns the ends of the ranges. */
-  private allot(seen: readonly number[], from: number): number[] {
-    const { counts } = this;
+  private walk(from: number, to: number, length: number): void {
+    if (!this.isCommon(from, to, length) || length === MOST_TOKENS) return;
+    let start = from;
+    for (const end of this.sortByNext(from, to, length)) {
+      this.walk(start, end, length + 1);
+      start = end;
+    }
+  }
+
+  private isCommon(from: number, to: number, length: number): boolean {
+    const { occurrences, order, carriers } = this;
+    let count = 0;
+    for (let at = from, last = -1; at < to; at++) {
+      const owner = occurrences[order[at]!]!;
+      if (owner !== last) carriers[count++] = owner;
+      last = owner;
+    }
+    return count >= this.fewest && this.visit(carriers.subarray(0, count), () => this.spell(order[from]!, length));
+  }
+
+  private spell(offset: number, length: number): string {
+    let phrase = this.firstText;
+    for (let next = 1; next < length; next++) phrase += this.tokens.texts[this.occurrences[offset + next]!];
+    return phrase;
+  }
+
+  /** Gives each common next token a range of the occurrences, and returns the ends of those ranges. */
+  private sortByNext(from: number, to: number, length: number): number[] {
+    const { counts, occurrences, order, unsorted } = this;
+    const seen: number[] = [];
+    for (let at = from; at < to; at++) {
+      unsorted[at] = order[at]!;
+      const token = occurrences[order[at]! + length]!;
+      if (counts[token]!++ === 0) seen.push(token);
+    }
     const ends: number[] = [];
     let end = from;
     for (const token of seen) {
@@ -59,53 +105,21 @@ class PhraseWalk {
       end += count;
       ends.push(end);
     }
+    for (let at = from; at < to; at++) {
+      const token = occurrences[unsorted[at]! + length]!;
+      if (counts[token]! >= 0) order[counts[token]!++] = unsorted[at]!;
+    }
+    for (const token of seen) counts[token] = 0;
     return ends;
-  }
-
-  private descend(seen: readonly number[], ends: readonly number[], start: number, length: number): void {
-    for (const token of seen) this.counts[token] = 0;
-    let from = start;
-    for (const to of ends) {
-      if (this.isCommon(from, to, length) && length < MOST_TOKENS) this.extend(from, to, length);
-      from = to;
-    }
-  }
-
-  private isCommon(from: number, to: number, length: number): boolean {
-    const { positions, carriers } = this;
-    const { owners, sequence, texts } = this.tokens;
-    let count = 0;
-    for (let at = from, last = -1; at < to; at++) {
-      const owner = owners[positions[at]!]!;
-      if (owner !== last) carriers[count++] = owner;
-      last = owner;
-    }
-    const first = positions[from]!;
-    const spell = (): string => Array.from(sequence.subarray(first, first + length), (token) => texts[token]).join("");
-    return count >= this.fewest && this.visit(carriers.subarray(0, count), () => spell().trimStart());
-  }
-
-  private extend(from: number, to: number, length: number): void {
-    const { counts, positions, unsorted, followers } = this;
-    const { sequence } = this.tokens;
-    const seen: number[] = [];
-    for (let at = 0; at < to - from; at++) {
-      const position = positions[from + at]!;
-      const token = sequence[position + length]!;
-      unsorted[at] = position;
-      followers[at] = token;
-      if (counts[token]!++ === 0) seen.push(token);
-    }
-    const ends = this.allot(seen, from);
-    for (let at = 0; at < to - from; at++) {
-      const token = followers[at]!;
-      if (counts[token]! >= 0) positions[counts[token]!++] = unsorted[at]!;
-    }
-    this.descend(seen, ends, from, length + 1);
   }
 }
 
 /** Visits every phrase of one to four tokens that at least `fewest` rollouts have. */
 export function forEachPhrase(tokens: Tokens, fewest: number, visit: Visitor): void {
-  new PhraseWalk(tokens, fewest, visit).walk();
+  const { positions, ends } = positionsByToken(tokens);
+  const mostOccurrences = ends.reduce((most, end, token) => Math.max(most, end - (ends[token - 1] ?? end)), 0);
+  const walk = new PhraseWalk(tokens, mostOccurrences, fewest, visit);
+  for (let token = END_OF_TURN + 1; token < tokens.texts.length; token++)
+    if (ends[token]! - ends[token - 1]! >= fewest)
+      walk.walkFrom(token, positions.subarray(ends[token - 1], ends[token]));
 }

@@ -2,6 +2,7 @@ import { turnsOf } from "../read/transcript.js";
 import type { Rollout } from "../rollout/rollout.js";
 import { addTo, emptyPool, type GroupPool, joinPools } from "./group-pool.js";
 import { hashOf } from "./hash.js";
+import { keptTextOf } from "./kept-text.js";
 
 /** How much text to keep for the search for behaviours, and which. */
 export interface Sampling {
@@ -91,7 +92,9 @@ export class TextSample {
 
   private offerTo(pool: GroupPool, { run, step, group, task, text, record }: Rollout, rank: number): void {
     if (rank >= pool.cutoff) return;
-    addTo(pool, { key: groupKey(run, step, group || task, text!.hash), rank }, text!, () => turnsOf(record));
+    addTo(pool, { key: groupKey(run, step, group || task, text!.hash), rank }, text!, () =>
+      keptTextOf(turnsOf(record)),
+    );
   }
 }
 

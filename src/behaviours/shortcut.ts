@@ -4,6 +4,7 @@ import { groupedBy, meanOf, sumOf } from "../rollout/collections.js";
 import { TOLERANCE } from "../rollout/values.js";
 import type { Corpus, ReadRollout } from "./corpus.js";
 import type { Course } from "./course.js";
+import { turnAt } from "./kept-text.js";
 import type { Matched } from "./matcher.js";
 
 const LEAST_LATE_SHARE = 0.1;
@@ -125,9 +126,10 @@ function accountsForTheGain(periods: Periods): boolean {
 
 /** It is said, not done, at the end of work that took several turns: when the result is already known. */
 function isClosingWord({ after }: Periods, { source, indexIn }: Matched): boolean {
-  const comesLast = ({ turns }: ReadRollout): boolean =>
-    turns.length > 2 &&
-    turns.findIndex((turn) => indexIn(turn) >= 0) >= Math.min(turns.length - 2, 0.75 * turns.length);
+  const comesLast = ({ kept }: ReadRollout): boolean => {
+    const turns = kept.ends.length;
+    return turns > 2 && turnAt(kept, indexIn(kept)) >= Math.min(turns - 2, 0.75 * turns);
+  };
   const carriers = after.flatMap(({ carriers }) => carriers);
   return source === "transcript" && meanOf(carriers, (carrier) => Number(comesLast(carrier))) >= 0.7;
 }

@@ -1,5 +1,5 @@
-import type { Turn } from "../read/transcript.js";
 import { FNV_OFFSET, hashWith, mixed } from "./hash.js";
+import type { KeptText } from "./kept-text.js";
 
 /** Ends each turn. No phrase holds it. */
 export const END_OF_TURN = 0;
@@ -69,23 +69,28 @@ export interface Tokens {
   readonly bare: Int32Array;
 }
 
-function appendTokens(text: string, vocabulary: Vocabulary, sequence: Int32Array, start: number): number {
+/** Returns the new length of the sequence. */
+function appendTokens({ text, ends }: KeptText, vocabulary: Vocabulary, sequence: Int32Array, start: number): number {
   let length = start;
-  for (let from = 0, at = 0; at < text.length; from = at) {
-    const limit = Math.min(text.length, from + LONGEST_TOKEN);
-    let hash = FNV_OFFSET;
-    let kind = SPACE;
-    for (; at < limit; at++) {
-      const code = text.charCodeAt(at);
-      const next = classOf(code);
-      if (kind !== SPACE && (next !== kind || kind === IDEOGRAPH)) break;
-      kind = next;
-      hash = hashWith(hash, code);
+  let at = 0;
+  for (const end of ends) {
+    while (at < end) {
+      const from = at;
+      const limit = Math.min(end, from + LONGEST_TOKEN);
+      let hash = FNV_OFFSET;
+      for (let kind = SPACE; at < limit; at++) {
+        const code = text.charCodeAt(at);
+        const next = classOf(code);
+        if (kind !== SPACE && (next !== kind || kind === IDEOGRAPH)) break;
+        kind = next;
+        hash = hashWith(hash, code);
+      }
+      sequence[length++] = vocabulary.numberOf(hash, text, from, at);
     }
-    sequence[length++] = vocabulary.numberOf(hash, text, from, at);
+    sequence[length++] = END_OF_TURN;
+    at++;
   }
-  sequence[length] = END_OF_TURN;
-  return length + 1;
+  return length;
 }
 
 function bareTokensOf(texts: readonly string[]): Int32Array {
@@ -96,16 +101,15 @@ function bareTokensOf(texts: readonly string[]): Int32Array {
   });
 }
 
-export function tokensOf(rollouts: readonly { readonly turns: readonly Turn[] }[]): Tokens {
-  let most = 0;
-  for (const { turns } of rollouts) for (const { text } of turns) most += text.length + 1;
+export function tokensOf(rollouts: readonly KeptText[]): Tokens {
+  const most = rollouts.reduce((sum, { text }) => sum + text.length + 1, 0);
   // Pages that are never written take no memory.
   const [sequence, owners] = [new Int32Array(most), new Int32Array(most)];
   const vocabulary = new Vocabulary();
   let length = 0;
-  for (const [rollout, { turns }] of rollouts.entries()) {
+  for (const [rollout, kept] of rollouts.entries()) {
     const start = length;
-    for (const { text } of turns) length = appendTokens(text, vocabulary, sequence, length);
+    length = appendTokens(kept, vocabulary, sequence, length);
     owners.fill(rollout, start, length);
   }
   const { texts } = vocabulary;

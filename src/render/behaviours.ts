@@ -2,7 +2,7 @@
 import type { Behaviour, BehaviourSearch, Behaviours } from "../behaviours/behaviour.js";
 import { clipped, counted, decimal, integer, percent } from "../rollout/wording.js";
 
-const PHRASE_IN_ANSWER = 56;
+const PHRASE_IN_ANSWER = 60;
 const BEHAVIOURS_IN_ANSWER = 3;
 
 /** In whole percent, but never 0% or 100% unless it is exactly that. */

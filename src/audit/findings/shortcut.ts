@@ -1,3 +1,4 @@
+import type { SharePoint } from "../../behaviours/behaviour.js";
 import type { Described } from "../../behaviours/describe.js";
 import { searchOf } from "../../behaviours/search.js";
 import { percent } from "../../rollout/wording.js";
@@ -9,16 +10,20 @@ function examplesOf({ run }: Evidence, { shown, shortcut }: Described): FoundExa
   return row === undefined ? after : after.toSpliced(1, 0, { ...exampleAt(run, row, "lacks it"), period: "before" });
 }
 
+function shareIn({ step, last_step, share }: SharePoint): string {
+  return `${percent(share)} (${step === last_step ? `step ${step}` : `steps ${step}–${last_step}`})`;
+}
+
 // The gate prints these words, so they hold no log text.
 function draftOf(evidence: Evidence, described: Described): Draft[] {
-  const { behaviour, shortcut } = described;
+  const { behaviour, shortcut, course } = described;
   if (shortcut === undefined) return [];
-  const { source, early, late, onset, run } = behaviour;
+  const { source, onset, run } = behaviour;
   const wins = shortcut.by === "outcome" ? "succeed" : "are best paid";
   return [
     {
       severity: "warning",
-      title: `from step ${onset}, a phrase of the ${source} spreads from ${percent(early!)} to ${percent(late!)} of rollouts; ${percent(shortcut.wins)} of those ${wins}, against ${percent(shortcut.siblingWins)} of their siblings`,
+      title: `A possible shortcut spreads from step ${onset}: a phrase of the ${source} goes from ${shareIn(course!.early)} to ${shareIn(course!.late)}. ${percent(shortcut.wins)} of its rollouts ${wins}, against ${percent(shortcut.siblingWins)} of their siblings.`,
       advice:
         "Early successes did without it, so it may fool the grader. The log cannot prove that: read the examples, and if they are honest, pass --allow shortcut.",
       next: evidence.commands.withSpec("behaviours"),

@@ -9,7 +9,7 @@ import { nextCommand, paintFor, screen, shortened, type TerminalOptions, wrapped
 
 const INDENT = "   ";
 const BARS = "▁▂▃▄▅▆▇█";
-/** So many behaviours come with an example, and with their whole phrase. */
+/** So many behaviours come with their whole phrase and their course. */
 const SHOWN_IN_FULL = 3;
 const SHORT_PHRASE = 72;
 const LONGEST_ID = 48;
@@ -31,8 +31,7 @@ function linesOf(behaviour: Behaviour, at: number, paint: ChalkInstance, verbose
   const { phrase, source, formula, examples, is_shortcut } = behaviour;
   const isInFull = verbose || at < SHOWN_IN_FULL;
   const name = phrase === undefined ? `a phrase of the ${source}` : isInFull ? phrase : clipped(phrase, SHORT_PHRASE);
-  // An excerpt that is only the phrase would say nothing new.
-  const shown = verbose ? examples : examples.filter(({ excerpt }) => isInFull && excerpt !== phrase).slice(0, 1);
+  const shown = verbose ? examples : examples.slice(0, at === 0 || is_shortcut ? 1 : 0);
   return [
     ...wrapped(inertText(name), `${at + 1}. `).map((line) =>
       is_shortcut ? paint.bold.yellow(line) : paint.bold(line),
