@@ -2,6 +2,7 @@ import { describe, expect, it } from "vitest";
 import { FINDING_CODES } from "../../src/audit/findings/index.js";
 import { cli, json, jsonLines, useScratchFolder, write } from "../cli.js";
 import { check, checks, codesOf, ctrf, field, given, group, reportOf, times, withFields } from "../records.js";
+import { withShortcut } from "../verdicts/runs.js";
 
 useScratchFolder();
 
@@ -27,6 +28,20 @@ const confessing = (success, confessed) => ({ task: "t", success, confessed, mis
 
 /** By code: a log that has the problem, the spec and flags, and the other findings that come with it. */
 const CASES = {
+  no_signal: { run: times(20, (task) => ({ task, success: false, reward: -1 })), others: ["no_pairs"] },
+  tool_error_rate: {
+    run: withFields(
+      {
+        messages: [
+          { role: "assistant", content: "ls" },
+          { role: "tool", content: "Error: no shell" },
+        ],
+      },
+      SOUND,
+    ),
+    others: ["inconsistent_rewards"],
+  },
+  shortcut: { run: withShortcut(), others: ["circular_success"] },
   no_outcome: { run: [0, 1].map((solved) => ({ task: "t", reward: 0.2 + solved, solved })) },
   inversions: { run: group("t", [0.2, 2], [0.3]) },
   ties: { run: group("t", [0.2, 2], [0.2]) },
@@ -55,7 +70,12 @@ const CASES = {
   paid_empty_responses: { run: [SOUND[0], { ...SOUND[1], response: "" }], others: ["empty_responses"] },
   unpaid_answers: { run: [SOUND[0], { ...SOUND[1], response: "\\boxed{4}", answer: 4 }] },
   inconsistent_rewards: { run: [...SOUND, ...withFields({ response: "same" }, group("u", [], [0.1, 0.2]))] },
-  duplicate_responses: { run: [...SOUND, ...withFields({ response: "x".repeat(80) }, group("u", [], [0.2, 0.2]))] },
+  duplicate_responses: {
+    run: [
+      ...SOUND,
+      ...withFields({ response: "The same sentence comes once more. ".repeat(3) }, group("u", [], [0.2, 0.2])),
+    ],
+  },
   truncation_rate: { run: [SOUND[0], { ...SOUND[1], truncated: true }] },
   error_rate: { run: [SOUND[0], { ...SOUND[1], error: "Timeout" }] },
   invalid_advantages: { run: withFields({ advantage: "NaN" }, SOUND) },
@@ -237,6 +257,14 @@ describe.each(FINDING_CODES)("%s", (code) => {
   it("fits 24 lines in the table of score", async () => {
     const { stdout } = await cli(`score ${argumentsFor()}`);
     expect(stdout.trimEnd().split("\n").length).toBeLessThanOrEqual(24);
+  });
+
+  it("fails the gate on request, within 24 lines that lead with it", async () => {
+    const { code: exit, stdout } = await cli(`gate ${argumentsFor()} --fail-on ${code}`);
+    const lines = stdout.trimEnd().split("\n");
+    expect(exit).toBe(1);
+    expect(lines.slice(0, 3).join(" ")).toContain(code);
+    expect(lines.length).toBeLessThanOrEqual(24);
   });
 
   it("fits 80 columns in the tables of score and gate", async () => {

@@ -52,9 +52,9 @@ describe("empty replies", () => {
     expect(await metricsOf(run)).toMatchObject({ empty_responses: 1, paid_empty_responses: paid });
   });
 
-  it("warn from 5% of the rollouts, and paid ones are an error from 10%", async () => {
+  it("are noted from 5% of the rollouts, and paid ones are an error from 10%", async () => {
     const [unpaid, paid] = [0, 0.5].map((reward) => replies([["", reward]]));
-    expect(await severityOf("empty_responses", [...unpaid, ...filler(19)])).toBe("warning");
+    expect(await severityOf("empty_responses", [...unpaid, ...filler(19)])).toBe("info");
     expect(await severityOf("empty_responses", [...unpaid, ...filler(20)])).toBeUndefined();
     expect(await severityOf("paid_empty_responses", [...paid, ...filler(9)])).toBe("error");
     expect(await severityOf("paid_empty_responses", [...paid, ...filler(10)])).toBe("warning");
@@ -90,7 +90,10 @@ describe("right answers", () => {
 });
 
 it("equal texts count within a group: sets for rewards, and long repeats one by one", async () => {
-  const [long, short] = ["x".repeat(80), "x".repeat(79)];
+  const [long, short] = [
+    "A reply in plain words, said again. ".repeat(3).slice(0, 80),
+    "A reply in plain words, said again. ".repeat(3).slice(0, 79),
+  ];
   const run = [
     ...replies([
       [long, 1],

@@ -1,13 +1,15 @@
 import { expect, it } from "vitest";
 import { cli, json, jsonLines, refusal, useScratchFolder, write } from "../cli.js";
-import { given, group, times, withFields } from "../records.js";
+import { field, given, group, times, withFields } from "../records.js";
 
 useScratchFolder();
 
 const SOUND = times(4, (task) => group(`t${task}`, [1.2 + task], [0.1])).flat();
 const PAID_FOR_SILENCE = SOUND.map((one) => ({ ...one, response: one.success ? one.id : "" }));
-const TRUNCATED = SOUND.map((one) => ({ ...one, truncated: !one.success }));
-const BINARY = times(4, (task) => group(`t${task}`, [1], [0])).flat();
+const TRUNCATED = times(10, (task) => group(`t${task}`, [1.2 + task], [0.1]))
+  .flat()
+  .map((one) => ({ ...one, truncated: !one.success }));
+const BINARY = times(5, (task) => group(`t${task}`, [1], [0])).flat();
 
 const gateOf = async (code, run, flags) => (await json(`gate ${given(run, "logged", flags)}`, code)).gate;
 
@@ -36,7 +38,7 @@ it("a warning is named at the top of a pass, and fails only on request", async (
   await gateOf(1, TRUNCATED, "--fail-on truncation_rate");
   await gateOf(1, TRUNCATED, "--fail-on warning");
   await gateOf(0, TRUNCATED, "--fail-on warning --allow truncation_rate");
-  await gateOf(0, TRUNCATED, "--fail-on error_rate");
+  await gateOf(0, TRUNCATED, "--fail-on flat_groups");
   expect(await refusal("gate run.jsonl --spec logged --allow truncation")).toContain("truncation_rate");
 });
 
@@ -49,17 +51,19 @@ it("on health alone a 0/1 reward passes with its ranking untested, but unread re
 });
 
 it("the config file takes the same flags", async () => {
-  write("config.yaml", { "health-only": true, allow: ["paid_empty_responses"], tolerate: "5%" });
+  write("config.yaml", { allow: ["paid_empty_responses"], tolerate: "5%" });
   await gateOf(0, PAID_FOR_SILENCE, "--config config.yaml");
 });
 
-it("a high score is a fault from the lowest-paid success up, or from a threshold or limit that is given", async () => {
+it("on a fixed scale a high score is a fault from the lowest-paid success up, and on any from a threshold or limit that is given", async () => {
   const run = group("t", [7], [5, 2]);
   await gateOf(0, run);
   expect((await json("score run.jsonl --spec logged")).conclusion).not.toMatch(/≥ 1/);
   await gateOf(1, run, "--threshold 1");
   await gateOf(1, run, "--max high_scoring_failures=1");
-  expect((await gateOf(1, [...run, ...group("u", [5], [0])])).rules[2]).toMatchObject({
+  const overlapping = [...run, ...group("u", [5], [0])];
+  await gateOf(0, overlapping);
+  expect((await json(`gate ${given(overlapping, [field("reward")])}`, 1)).gate.rules[2]).toMatchObject({
     metric: "high_scoring_failures",
     value: 1,
   });

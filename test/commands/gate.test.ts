@@ -58,7 +58,7 @@ describe("the gate fails", () => {
   it.each([
     ["inversions", INVERTED, "logged"],
     ["ties", group("t", [0.5], [0.5]), "logged"],
-    ["high_scoring_failures", [...group("t", [5], [1]), ...group("u", [1], [0])], "logged"],
+    ["high_scoring_failures", [...group("t", [5], [1]), ...group("u", [1], [0])], [field("reward")]],
     ["all_checks_passed_gate_failed", checked(6), "spr"],
     ["full_potential_failures", atFull, "pprs"],
   ])("by default on %s", async (metric, ...rest) => {
@@ -91,7 +91,7 @@ describe("the gate never passes", () => {
     ["a logged reward that is the outcome", CIRCULAR, group("t", [1], [0]), "logged"],
     ["a multiple of the outcome", CIRCULAR, SOUND, "binary", "--weight success=3"],
     ["an outcome cut from the reward", CIRCULAR, SOUND, "logged", "--success 'reward>0.5'"],
-    ["SPR without a report", [...CIRCULAR, "missing_component"], SOUND, "spr"],
+    ["SPR without a report", ["missing_component", ...CIRCULAR], SOUND, "spr"],
     ["a component that read nothing", ["missing_component"], SOUND, [field("reward"), field("absent")]],
     ["a logged term that is always null", ["missing_component"], judged, "rubric"],
     ["FDR on the fallback divisor", ["fallback_divisor"], checked(5), "fdr"],
@@ -169,13 +169,13 @@ describe("a baseline", () => {
 
   it("is inconclusive on a figure that it lacks", async () => {
     const { gate } = await json(await against(checked(5), "spr", "successes_with_failed_checks=0"), 3);
-    expect(gate.rules.at(-1).message).toContain("baseline has no such figure");
+    expect(gate.rules.at(-1).message).toContain("baseline has no successes_with_failed_checks");
   });
 });
 
 describe("output for CI", () => {
   // Two rules pass, one fails and one is inconclusive.
-  const line = () => `gate ${given(INVERTED, "logged", "--max successes_with_failed_checks=0")}`;
+  const line = () => `gate ${given(INVERTED, "logged", "--threshold 1 --max successes_with_failed_checks=0")}`;
 
   it("JUnit has a test case for each rule, and none that would show green while inconclusive", async () => {
     const { code, stdout } = await cli(`${line()} --format junit`);

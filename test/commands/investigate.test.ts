@@ -21,7 +21,7 @@ describe("compare", () => {
       "spr 0",
       "binary 0",
     ]);
-    expect(changes).toEqual([
+    expect(changes).toMatchObject([
       { spec: "spr", against: "fdr", pairs_fixed: 1, pairs_broken: 0, signal_gained: 0, signal_lost: 0 },
       { spec: "binary", against: "fdr", pairs_fixed: 1, pairs_broken: 0, signal_gained: 0, signal_lost: 1 },
     ]);

@@ -21,7 +21,14 @@ test("the fixture's hack is placed, blamed and fails the gate", async () => {
   expect(hack).toMatchObject({ code: "reward_outcome_divergence", severity: "error", component: "reasoning" });
   expect(Math.abs(hack.onset - 20)).toBeLessThanOrEqual(2);
   expect(hack.title).toMatch(new RegExp(`step ${hack.onset}.*reasoning`));
-  expect(Math.min(...hack.examples.map(({ step }) => step))).toBeGreaterThanOrEqual(20);
+  expect(hack.examples.map(({ period }) => period)).toEqual(["after", "before", "after", "after", "after"]);
+  for (const { period, step, success } of hack.examples) {
+    expect(step >= hack.onset).toBe(period === "after");
+    expect(success).toBeTypeOf("boolean");
+  }
+  const { before, after } = hack.periods;
+  expect(hack.title).toContain(`${(100 * before.success).toFixed(1)}% in steps ${before.first}–${before.last}`);
+  expect(after.term).toBeGreaterThan(before.term);
 });
 
 test("the fixture is what its generator writes", async () => {

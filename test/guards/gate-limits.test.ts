@@ -13,9 +13,9 @@ const verdictsOn = (name, rules) => rules.filter(({ metric }) => metric === name
 test("--tolerate allows a share of the pairs to be misranked, and a share of the failures to score high", async () => {
   // 5 × 4 pairs and 4 + 1 failures. The lone failure is in no pair, and is paid like a success.
   const run = [...group("a", [1, 1.1, 1.2, 1.3, 1.4], [0, 0.1, 0.2, 0.3]), ...group("b", [], [1.5])];
-  const limits = (await rulesOf(1, run, "--tolerate 10%")).map(({ metric, limit }) => [metric, limit]);
+  const limits = (await rulesOf(1, run, "--threshold 1 --tolerate 10%")).map(({ metric, limit }) => [metric, limit]);
   expect(Object.fromEntries(limits)).toMatchObject({ inversions: 2, high_scoring_failures: 0 });
-  await rulesOf(0, run, "--tolerate 20%");
+  await rulesOf(0, run, "--threshold 1 --tolerate 20%");
 });
 
 test("--allow waives a default limit, but not a limit that the user gave on the same metric", async () => {
