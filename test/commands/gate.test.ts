@@ -195,7 +195,7 @@ describe("output for CI", () => {
 
   it("JSON is the report of score, plus the gate", async () => {
     const { gate: _gate, ...report } = await json(line(), 1);
-    expect(report).toEqual(await json("score run.jsonl --spec logged"));
+    expect(report).toEqual(await json("score run.jsonl --spec logged --threshold 1"));
   });
 
   it("--report saves each format that a name's ending asks for", async () => {

@@ -22,7 +22,7 @@ const USUAL_FIGURES: readonly MetricName[] = ["inversions", "flat_groups", "cred
 const MINOR_FIGURES: readonly MetricName[] = ["min_margin", "mean_reward", "all_fail_groups_with_signal"];
 
 /** What gives way until the rest fits the screen, the least wanted first. The table repeats the later sentences. */
-const CUTS = ["equal figures", "family", "minor figures", "titles", "later sentences"] as const;
+const CUTS = ["equal figures", "family", "minor figures", "titles", "later sentences", "source"] as const;
 type Cut = (typeof CUTS)[number];
 
 /** The gravest finding and the codes of the others, or only codes. */
@@ -76,7 +76,7 @@ function blocksOf(comparison: Comparison, paint: ChalkInstance, cuts: readonly C
     [
       ...inert(sentences).flatMap((sentence) => wrapped(sentence).map((line) => paint.bold(line))),
       ...(advice ? wrapped(inert(advice)) : []),
-      ...dotted(inert([...changedRewards(comparison.reports), ...readingOf(first), ...censusOf(first)])).map((line) =>
+      ...dotted(inert([...changedRewards(comparison.reports), ...(cuts.includes("source") ? [] : readingOf(first)), ...censusOf(first)])).map((line) =>
         paint.dim(line),
       ),
     ],
