@@ -81,6 +81,9 @@ function course(report: Report): Reading {
   if (trends.length === 0) return ["open", "needs steps: --field step=PATH"];
   if (!hasCourse(report))
     return ["open", `needs more than ${counted(Math.max(...trends.map(({ points }) => points.length)), "step")}`];
+  // A fooled outcome rises with the reward, so the figures alone would call the run sound.
+  const shortcut = report.findings.find(({ code }) => code === "shortcut");
+  if (shortcut) return ["plain", `perhaps at step ${shortcut.onset}, with the shortcut`];
   if (!hasOutcome(report)) return unjudgedCourse(trends);
   const span = trends.length > 1 ? counted(trends.length, "run") : counted(steps.length, "step");
   return ["good", `no turn for the worse in ${span}`];
@@ -106,7 +109,7 @@ function truth(report: Report): Reading {
   if (report.findings.some(({ code }) => code === "reward_outcome_divergence"))
     return ["plain", "within groups, yes; over the steps, no"];
   if (report.spec.success_always_leads) return ["plain", "yes, as this spec would on any log"];
-  const share = metrics.failure_advantage_share;
+  const share = metrics.signal_to_failures;
   return [
     "good",
     `success leads in ${metrics.pairs > 1 ? "all " : ""}${counted(metrics.pairs, "pair")}`,

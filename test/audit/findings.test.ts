@@ -39,7 +39,7 @@ const CASES = {
       },
       SOUND,
     ),
-    others: ["inconsistent_rewards"],
+    others: ["inconsistent_rewards", "flaky_tasks"],
   },
   shortcut: { run: withShortcut(), others: ["circular_success"] },
   no_outcome: { run: [0, 1].map((solved) => ({ task: "t", reward: 0.2 + solved, solved })) },
@@ -116,6 +116,7 @@ const CASES = {
     flags: "--success all-checks",
   },
   untrained_reward: {
+    spec: "rubric",
     run: [1, 0, 0].map((right, at) => ({
       step: 1,
       prompt: "p",

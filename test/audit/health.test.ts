@@ -202,9 +202,9 @@ describe("logged advantages", () => {
     expect((await findingOf("untrained_reward", trained(standardised(() => 0)))).advice).toContain("learnt nothing");
   });
 
-  it("under other weights name those weights", async () => {
+  it("under other weights name those weights to a spec that does not take them", async () => {
     const run = trained(standardised(({ rewards }) => rewards.right + 0.25 * rewards.style));
-    expect((await findingOf("untrained_reward", run)).next).toMatch(/ --weight style=0.25$/);
+    expect((await findingOf("untrained_reward", run, "", "rubric")).next).toMatch(/ --weight style=0.25$/);
   });
 
   it("with a penalty that no term has blame no weight, and leave the gate inconclusive", async () => {

@@ -209,3 +209,7 @@ describe("outage", () => {
     expect([fading(20), fading(1)]).toEqual([[], [OUTAGE]]);
   });
 });
+
+test("terms that each last one step are no outage", () => {
+  expect(faultsIn(2000, (step, seat) => solving(0.5, seat, { [`task_${step}`]: 0.1 }), 1)).toEqual([]);
+});

@@ -101,7 +101,7 @@ test.each(Object.keys(SICK))("%s is reported alike in any order of records", asy
 });
 
 test.each([
-  ["correct", 2, /no clear rise in success.*if `rewards.correct` is the outcome/],
+  ["correct", 2, /no clear rise in success.*if `correct` is the outcome/],
   ["correct", 6, undefined],
   ["judge", 6, /unknown whether success rose/],
 ])("with no outcome, length triples as %s goes from 2 in 8 to %i", async (term, later, title) => {

@@ -21,7 +21,7 @@ function trainedOn(pay) {
 }
 
 const WEIGHTED = trainedOn(({ correct, style, tags }) => correct + 0.2 * style + 0.1 * tags);
-const LINE = "run.jsonl --spec logged --success correct";
+const LINE = "run.jsonl --spec logged --success rewards.correct";
 
 it("`logged` takes the weights that fit the advantages, and the header says so", async () => {
   write("run.jsonl", WEIGHTED);
@@ -32,7 +32,7 @@ it("`logged` takes the weights that fit the advantages, and the header says so",
 });
 
 it("does so from standard input too", async () => {
-  await json("gate - --spec logged --success correct", 0, { stdin: jsonLines(WEIGHTED) });
+  await json("gate - --spec logged --success rewards.correct", 0, { stdin: jsonLines(WEIGHTED) });
 });
 
 it("--weight still wins, and leaves the other terms as they were trained", async () => {

@@ -1,4 +1,4 @@
-import { LIKELY_OUTCOME, type OutcomeCandidate, outcomeCandidates } from "../../read/records/outcome-candidates.js";
+import { isNamedLikeOutcome, type OutcomeCandidate, outcomeCandidates } from "../../read/records/outcome-candidates.js";
 import type { Run } from "../../run/run.js";
 import { Choices } from "../../store/readers.js";
 
@@ -14,35 +14,23 @@ export function loggedValuesAt(run: Run, path: string): ((row: number) => number
   };
 }
 
-/** For a reward of two values: the higher one, and the share of rollouts that get it. */
-function asBinary(run: Run): { high: number; share: number } | undefined {
-  const counts = new Map<number, number>();
-  for (const row of run.rollouts) {
-    const reward = run.columns.reward.at(row);
-    if (run.isScored(row) && counts.set(reward, (counts.get(reward) ?? 0) + 1).size > 2) return undefined;
-  }
-  const [low, high] = [...counts].sort(([a], [b]) => a - b);
-  return low && high && { high: high[0], share: high[1] / (low[1] + high[1]) };
-}
-
-/** The 0/1 fields that could be the outcome. One that only repeats the reward would test nothing. */
+/** The 0/1 fields that could be the outcome. One that this spec pays as it stands would test nothing. */
 export function successCandidates(run: Run): OutcomeCandidate[] {
-  const reward = asBinary(run);
-  return outcomeCandidates(run.notes.fieldTallies).filter(({ path, pass_rate }) => {
-    if (!reward) return true;
+  return outcomeCandidates(run.notes.fieldTallies).filter(({ path }) => {
     const valueAt = loggedValuesAt(run, path);
-    // Of any other field, only the pass rate is kept.
-    if (!valueAt) return pass_rate !== reward.share;
-    const opposite = (row: number): number => Number(run.columns.reward.at(row) !== reward.high);
-    return run.rollouts.some((row) => run.isScored(row) && valueAt(row) === opposite(row));
+    return !valueAt || run.rollouts.some((row) => run.isScored(row) && valueAt(row) !== run.columns.reward.at(row));
   });
 }
 
-/** The run as judged by a logged 0/1 term or metric whose name says that it is the outcome, if it has one. */
-export function withLikelyOutcome(run: Run): { run: Run; path: string } | undefined {
-  const path = outcomeCandidates(run.notes.fieldTallies)[0]?.path ?? "";
-  const valueAt = LIKELY_OUTCOME.test(path) ? loggedValuesAt(run, path) : undefined;
-  if (!valueAt) return undefined;
-  const codes = new Uint8Array(run.records).map((_, row) => 1 + valueAt(row) || 0);
-  return { run: run.withColumns({ success: new Choices({ values: codes }, [null, false, true]) }), path };
+/** The run as judged by a logged term or metric that is named like an outcome and is 0 or 1, if it has one. */
+export function withLikelyOutcome(run: Run): { run: Run; name: string } | undefined {
+  const names = [run.loggedTerms, run.loggedMetrics].flatMap(({ names }) => names.filter(isNamedLikeOutcome).sort());
+  for (const name of names) {
+    const valueAt = loggedValuesAt(run, name)!;
+    const codeOf = (value: number): number => (Number.isNaN(value) ? 0 : value === 0 || value === 1 ? 1 + value : 3);
+    const codes = new Uint8Array(run.records).map((_, row) => codeOf(valueAt(row)));
+    if (codes.includes(1) && codes.includes(2) && !codes.includes(3))
+      return { run: run.withColumns({ success: new Choices({ values: codes }, [null, false, true]) }), name };
+  }
+  return undefined;
 }

@@ -1,5 +1,6 @@
+import { sumOf } from "../../rollout/collections.js";
 import { TOLERANCE } from "../../rollout/values.js";
-import { type Fault, falls, periodsOf, rise, type Shift, shiftOf } from "./fault.js";
+import { addParts, type Fault, falls, type Periods, periodsOf, rise, type Shift, shiftOf, stepsIn } from "./fault.js";
 import { deadStretch, type OutageSpan, raisedStretch } from "./outage-stretch.js";
 import { Series, type Window } from "./series.js";
 import { Moments, type StepTotals, stepsByTerm, type Timeline, type ValueTotals } from "./timeline.js";
@@ -87,15 +88,30 @@ function shareLacking({ terms, reward }: StepTotals, component: string): Moments
   return Object.assign(new Moments(), { groups, sum, squares: sum });
 }
 
-function silentOutage(component: string, timeline: Timeline, names: readonly string[]): Outage | undefined {
-  const lacking = (name: string): Series => new Series(timeline, (step) => shareLacking(step, name));
-  const share = lacking(component);
+/** How far the share of rollouts that have each term rose. */
+function presenceRises(timeline: Timeline, periods: Periods): Map<string, number> {
+  const rises = new Map<string, number>();
+  for (const range of [periods.before, periods.after]) {
+    const steps = stepsIn(timeline, range).filter(({ terms }) => terms.size > 0);
+    const weight = (range === periods.before ? -1 : 1) / sumOf(steps, ({ reward }) => reward.mean.groups);
+    for (const step of steps) {
+      const { mean, rollouts } = step.reward;
+      addParts(rises, [step], (term) => (weight * mean.groups * term.rollouts) / rollouts);
+    }
+  }
+  return rises;
+}
+
+function silentOutage(component: string, timeline: Timeline, names: ReadonlySet<string>): Outage | undefined {
+  const share = new Series(timeline, (step) => shareLacking(step, component));
   const stretch = raisedStretch(share);
   if (!stretch) return undefined;
   const outage = outageIn(share, stretch, component);
   // A term that is logged only where it applies can fade away, or give way to another as the tasks change.
   const fades = !outage.hasEnded && widthOf(stretch.ramp) > SUDDEN_STEPS;
-  const givesWay = names.some((name) => rise(shiftOf(lacking(name), outage.periods)) < -rise(outage.share) / 2);
+  const givesWay = [...presenceRises(timeline, outage.periods)].some(
+    ([name, gain]) => names.has(name) && gain > rise(outage.share) / 2,
+  );
   return fades || givesWay ? undefined : outage;
 }
 
@@ -110,13 +126,14 @@ export function findOutage(timeline: Timeline): Outage | undefined {
   const names = new Set(
     terms.filter(([name, steps]) => steps.some((step) => isCommonAt(name, step))).map(([name]) => name),
   );
+  const positions = new Map(timeline.filter((step) => step.terms.size > 0).map((step, at) => [step, at]));
   const outages = terms.flatMap(([name, steps]) => {
-    const mayGoMissing =
-      names.has(name) && !timeline.every((step) => step.terms.get(name)?.rollouts === step.reward.rollouts);
-    return [
-      floorOutage(name, steps, reward, success),
-      mayGoMissing ? silentOutage(name, timeline, [...names]) : undefined,
-    ];
+    // An outage is set against the later half of the steps before it, which must mostly have the term.
+    const wasUsual = steps.length >= positions.get(steps[0]!)! / 8;
+    const isAlwaysThere = (): boolean =>
+      timeline.every((step) => step.terms.get(name)?.rollouts === step.reward.rollouts);
+    const mayGoMissing = names.has(name) && wasUsual && !isAlwaysThere();
+    return [floorOutage(name, steps, reward, success), mayGoMissing ? silentOutage(name, timeline, names) : undefined];
   });
   return outages.filter((outage) => outage !== undefined).sort((a, b) => a.onset - b.onset)[0];
 }

@@ -62,7 +62,7 @@ export function courseFinding<Found extends Fault>(kind: CourseKind<Found>): Fin
 }
 
 interface Guess extends Pick<Evidence, "run" | "courses"> {
-  readonly path: string;
+  readonly name: string;
 }
 
 /** A guess takes a pass over the run, so the findings of one audit share it. */
@@ -81,12 +81,15 @@ export function orByLikelyOutcome(kind: FindingKind): FindingKind {
       if (!guesses.has(evidence)) guesses.set(evidence, guessOf(evidence));
       const guess = guesses.get(evidence);
       if (!guess) return kind.find(evidence);
-      const isOffered = evidence.figures.success_candidates!.some(({ path }) => path === guess.path);
+      const { name } = guess;
+      const offered = evidence.figures.success_candidates!.find(
+        ({ path }) => path === name || path.endsWith(`.${name}`),
+      )?.path;
       return [kind.find({ ...evidence, run: guess.run, courses: guess.courses }) ?? []].flat().map((draft) => ({
         ...draft,
         severity: "warning",
-        title: `${draft.title.slice(0, -1)}, if ${termName(guess.path)} is the outcome.`,
-        next: isOffered ? evidence.commands.withSpec("score", "--success", guess.path) : undefined,
+        title: `${draft.title.slice(0, -1)}, if ${termName(offered ?? name)} is the outcome.`,
+        next: offered && evidence.commands.withSpec("score", "--success", offered),
       }));
     },
   };

@@ -12,7 +12,8 @@ export const topPickFailureRate: FindingKind = {
     const rate = evidence.figures.metrics.top_pick_failure_rate;
     if (!rate) return undefined;
     return {
-      severity: "warning",
+      // It follows from the inversions and ties, which are errors already.
+      severity: "info",
       title: `Picking the best-scoring rollout of a mixed group gives a failure ${percent(rate)} of the time.`,
       advice:
         "Best-of-n and rejection sampling would keep those failures. Removing the inversions and ties removes this too.",

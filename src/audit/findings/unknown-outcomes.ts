@@ -1,6 +1,7 @@
 import { counted } from "../../rollout/wording.js";
 import { type FindingKind, search } from "./evidence.js";
 import { OUTCOME } from "./needs.js";
+import { severityOfCases } from "./widespread.js";
 
 export const unknownOutcomes: FindingKind = {
   needs: [OUTCOME],
@@ -10,7 +11,7 @@ export const unknownOutcomes: FindingKind = {
     if (success_candidates || run.isLabelled || input.unaudited === input.unscored) return undefined;
     const { count, examples } = search(run, (row) => run.columns.success.at(row) === null);
     return {
-      severity: count > 0.1 * input.rollouts ? "warning" : "info",
+      severity: count > 0.1 * input.rollouts ? severityOfCases(count) : "info",
       title: `${counted(count, "scored rollout has", "scored rollouts have")} no known outcome.`,
       advice:
         "They count in the means and advantages, and as neither success nor failure. If they are failures, log them so.",

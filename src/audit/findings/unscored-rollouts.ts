@@ -3,6 +3,7 @@ import { countsOf } from "../../rollout/collections.js";
 import { counted, integer, listed } from "../../rollout/wording.js";
 import { Worst } from "../measure/worst.js";
 import { exampleAt, type FindingKind } from "./evidence.js";
+import { FEWEST_CASES } from "./widespread.js";
 
 const REASONS: Record<UnscoredReason, string> = {
   "no input": "no value for what the spec reads",
@@ -22,7 +23,9 @@ export const unscoredRollouts: FindingKind = {
     for (const row of rows) first.offer(row, Number(run.columns.success.at(row) === false));
     return {
       severity:
-        (unscored > 0.1 * rollouts && !run.isLabelled) || counts.has(REASONS["not finite"]) ? "warning" : "info",
+        (unscored >= FEWEST_CASES && unscored > 0.1 * rollouts && !run.isLabelled) || counts.has(REASONS["not finite"])
+          ? "warning"
+          : "info",
       title: `${counted(unscored, "rollout is", "rollouts are")} unscored: ${listed([...counts].map(([reason, count]) => `${integer(count)} with ${reason}`).sort())}.`,
       advice: "They enter no figure here, but a trainer must pay them something. Check what yours does.",
       examples: first.items.map((row) => exampleAt(run, row, reasonOf(row))),
