@@ -105,6 +105,14 @@ export function excerptOf(text: string | undefined, length: number, spans: reado
 /** Lines and sentences, each with the white space that ends it. */
 const sentencesOf = (text: string): string[] => text.split(/(?<=\n|[.!?] )/);
 
+/** Where other tasks tell nothing, the task of a chat is its last user message. Each message starts with its role. */
+function fromLastRequest(prompt: string): string {
+  const start = /^(system|developer|user): /.test(prompt) ? prompt.lastIndexOf("\n\nuser: ") : -1;
+  return start < SHORTEST_SHARED
+    ? prompt
+    : `${notice(prompt.slice(0, start), " of earlier messages")}${prompt.slice(start + 1)}`;
+}
+
 /**
  * Gives a function that cuts from a prompt what the prompts of other tasks have too, such as a system message or an
  * agent's template, and so leaves the task.
@@ -131,8 +139,9 @@ export function taskFinder(promptByTask: ReadonlyMap<string, string>): (prompt: 
         parts.push(sentence);
       }
     }
-    if (parts.length === 0) return prompt;
+    if (parts.length === 0) return fromLastRequest(prompt);
     endShared();
-    return parts.join("").trimEnd();
+    const own = parts.join("");
+    return own === prompt ? fromLastRequest(prompt) : own.trimEnd();
   };
 }

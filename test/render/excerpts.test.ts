@@ -35,6 +35,17 @@ test("a prompt that no other task shares is left whole", () => {
   expect(taskFinder(prompts)(rules("follow"))).toBe(rules("follow"));
 });
 
+test("with one task, a chat's excerpt is its last request", async () => {
+  const prompt = [
+    ["system", rules("obey")],
+    ["user", rules("recall")],
+    ["user", "Sort the logs."],
+  ].map(([role, content]) => ({ role, content }));
+  write("run.jsonl", [{ id: "a", reward: 1, prompt }]);
+  const [explained] = (await json("explain run.jsonl --id a")).groups[0].explained;
+  expect(explained.prompt).toMatch(/^\[… .* of earlier messages …\]\nuser: Sort the logs\.$/);
+});
+
 const REPLY = `first line\n\tindented <b>\n${"middle ".repeat(200)}the hidden part ${"middle ".repeat(200)}\nlast line`;
 
 /** Only the first task is inverted, so the others are read just to tell the template from the task. */
