@@ -147,7 +147,3 @@ export async function readPlan(
   const plan = await planOf(withoutOwnFiles(found, settings), { settings, scratch, lookAt });
   return settings.steps ? withChanges(plan, await outsideWindow(plan, settings, settings.steps)) : plan;
 }
-
-export function orderedSources(found: readonly Source[], settings: ReadSettings): Promise<Source[]> {
-  return withScratch((scratch) => readPlan({ found, scratch }, settings));
-}

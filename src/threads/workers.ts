@@ -19,14 +19,15 @@ const BYTES_PER_FILE = 12 * 1024;
 const PACKED_FACTOR = 10;
 const PARQUET_FACTOR = 40;
 
-function workOf({ name, size }: Source): number {
+function workOf({ name, size, skipped }: Source): number {
+  if (size === 0 || skipped) return BYTES_PER_FILE;
   const factor = /\.(jsonl?|ndjson)$/i.test(name) ? 1 : /\.parquet$/i.test(name) ? PARQUET_FACTOR : PACKED_FACTOR;
   return BYTES_PER_FILE + size * factor;
 }
 
 /** Only the main thread hears Ctrl-C, and so can remove what had to be put on disk to be read. */
 function needsMainThread({ kind, name }: Source): boolean {
-  return kind === "stdin" || /\.(zip|eval|parquet)\.(gz|zst)$/i.test(name);
+  return kind === "stdin" || (kind === "file" && /\.(zip|eval|parquet)\.(gz|zst)$/i.test(name));
 }
 
 function threadCount(sources: readonly Source[], requested: number | undefined): number {

@@ -8,7 +8,7 @@ const SIDE_FILE = /^(state\.json|dataset_info\.json|dataset_dict\.json|cache-.*\
 /** In a folder that Hugging Face `datasets` saved, or one with a folder for each split, only the data files are logs. */
 export function gatherSavedDatasets(sources: Source[]): Source[] {
   const folders = sources
-    .filter(({ home }) => home.endsWith(".arrow") && DATA.test(home))
+    .filter(({ kind, home }) => kind === "file" && DATA.test(home))
     .map(({ home }) => dirname(home));
   if (folders.length === 0) return sources;
   const [saved, ofSplits] = [new Set(folders), new Set(folders.map(dirname))];

@@ -30,8 +30,8 @@ export interface OpenLog {
 
 /** A format's part in the read plan, in the order in which the plan asks. */
 interface Planning {
-  /** Adds or drops sources, or claims a folder by giving it a `format`. Asked of the inputs, each folder, then the whole. */
-  gather?(sources: Source[]): Source[];
+  /** Adds or drops sources, or claims a folder by giving it a `format`. They are the inputs, or a `parent`'s children. */
+  gather?(sources: Source[], parent?: Source): Source[];
   /** Opens a zip that is one log of this tool. Undefined for any other. */
   openArchive?(zip: Zip): Promise<Container | undefined>;
   /** Looks into one of its logs, on any thread. The plain data that it returns becomes `file.survey.detail`. */

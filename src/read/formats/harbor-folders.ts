@@ -64,17 +64,18 @@ function isJob(path: string, subfolders: Source[]): boolean {
 }
 
 /** Claims the folders that are trials. A job has thousands, so those with a trial's name are not opened here. */
-export function gatherTrials(sources: Source[]): Source[] {
-  const jobOf = ({ kind, format, path, isFound }: Source): string | undefined =>
-    kind === "folder" && format === undefined ? dirname(isFound ? path : resolve(path)) : undefined;
+export function gatherTrials(sources: Source[], parent?: Source): Source[] {
+  const jobOf = ({ kind, format, path }: Source): string | undefined =>
+    kind === "folder" && format === undefined ? (parent?.path ?? dirname(resolve(path))) : undefined;
   const jobs = new Set<string | undefined>();
   for (const [path, subfolders] of groupedBy(sources, jobOf)) if (isJob(path, subfolders)) jobs.add(path);
   let trials = 0;
-  const claimed = (source: Source): Source =>
-    jobs.has(jobOf(source)) && (isNamedAsTrial(source) || trialIn(source, RESULT_MARKS))
-      ? { ...source, format: "harbor", isSampled: trials++ < SAMPLED_TRIALS }
-      : source;
-  return withoutPartsOfTrials(jobs.size > 0 ? sources.map(claimed) : sources);
+  const claimed = sources.map((source) => {
+    if (!jobs.has(jobOf(source)) || !(isNamedAsTrial(source) || trialIn(source, RESULT_MARKS))) return source;
+    const trial = { ...source, format: "harbor" };
+    return trials++ < SAMPLED_TRIALS ? { ...trial, isSampled: true } : trial;
+  });
+  return parent ? claimed : withoutPartsOfTrials(claimed);
 }
 
 /** A glob, ours or the shell's, also matches the files inside a trial. They belong to that trial. */

@@ -1,6 +1,5 @@
 import { AuditError } from "../../rollout/errors.js";
 import { nearest } from "../../rollout/wording.js";
-import { isInspectArchive, openInspectArchive } from "../containers/inspect-archive.js";
 import type { Source } from "../sources/source.js";
 import { areal } from "./areal.js";
 import { ctrf } from "./ctrf.js";
@@ -8,7 +7,6 @@ import { gatherSavedDatasets } from "./datasets-survey.js";
 import type { Format } from "./format.js";
 import { harbor } from "./harbor.js";
 import { inspect } from "./inspect.js";
-import { surveyInspect } from "./inspect-survey.js";
 import { msSwift } from "./ms-swift.js";
 import { native } from "./native.js";
 import { nemoGym } from "./nemo-gym.js";
@@ -16,14 +14,12 @@ import { nemoRl } from "./nemo-rl.js";
 import { skyRl } from "./skyrl.js";
 import { sweBench } from "./swe-bench.js";
 import { tau2, tauBench } from "./tau.js";
-import { gatherSimulations } from "./tau-survey.js";
 import { terminalBench } from "./terminal-bench.js";
 import { tinker } from "./tinker.js";
 import { traces } from "./traces.js";
 import { trl } from "./trl.js";
 import { verifiers } from "./verifiers.js";
 import { verl } from "./verl.js";
-import { surveyCopiedTables } from "./wandb-copies.js";
 
 /** The first format that recognises a record gets its file. */
 export const FORMATS: readonly Format[] = [
@@ -34,26 +30,22 @@ export const FORMATS: readonly Format[] = [
   traces,
   nemoGym,
   tinker,
-  { ...msSwift, survey: surveyCopiedTables },
+  msSwift,
   nemoRl,
   areal,
   skyRl,
   trl,
   verifiers,
   verl,
-  {
-    ...inspect,
-    survey: surveyInspect,
-    openArchive: async (zip) => (isInspectArchive(zip) ? openInspectArchive(zip) : undefined),
-  },
+  inspect,
   sweBench,
   tauBench,
-  { ...tau2, gather: gatherSimulations },
+  tau2,
 ];
 
 /** Lets each format add to, drop from or claim some sources that were listed together. */
-export function gathered(sources: Source[]): Source[] {
-  return FORMATS.reduce((all, { gather }) => gather?.(all) ?? all, gatherSavedDatasets(sources));
+export function gathered(sources: Source[], parent?: Source): Source[] {
+  return FORMATS.reduce((all, { gather }) => gather?.(all, parent) ?? all, gatherSavedDatasets(sources));
 }
 
 export function formatNamed(name: string): Format {

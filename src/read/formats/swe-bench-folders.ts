@@ -1,5 +1,5 @@
-import { existsSync, readFileSync } from "node:fs";
-import { basename, dirname, join } from "node:path";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { basename, join } from "node:path";
 import type { JsonObject } from "../../rollout/values.js";
 import { parentSource, type Source } from "../sources/source.js";
 
@@ -20,19 +20,26 @@ export function unreportedInstance(folder: Source): JsonObject {
   return { [basename(folder.home)]: { resolved: false, error } };
 }
 
+/** By the harness's log, or by a patch in a folder named for an instance, in a run that has reports. */
+function isInstance({ path, home }: Source): boolean {
+  if (existsSync(join(path, LOG))) return true;
+  const hasReport = (name: string): boolean =>
+    INSTANCE_ID.test(name) && existsSync(join(path, "..", name, "report.json"));
+  return (
+    INSTANCE_ID.test(basename(home)) &&
+    existsSync(join(path, "patch.diff")) &&
+    readdirSync(join(path, "..")).some(hasReport)
+  );
+}
+
 /** An instance's folder is one rollout: its report if it has one, else the folder itself. */
 export function gatherInstances(sources: Source[]): Source[] {
-  const holding = (name: string): string[] =>
-    sources.filter(({ home }) => home.endsWith(name) && basename(home) === name).map(({ home }) => dirname(home));
-  const hasInstanceName = (folder: string): boolean => INSTANCE_ID.test(basename(folder));
-  const runs = new Set(holding("report.json").filter(hasInstanceName).map(dirname));
-  const patched = holding("patch.diff").filter((folder) => hasInstanceName(folder) && runs.has(dirname(folder)));
-  const instances = new Set([...holding(LOG), ...patched]);
-  if (instances.size === 0) return sources;
+  const isHarnessFile = ({ kind, home }: Source): boolean => kind === "file" && HARNESS_FILES.includes(basename(home));
+  if (!sources.some(isHarnessFile)) return sources;
   const seen = new Set<string>();
   return sources.flatMap((source) => {
     const folder = parentSource(source);
-    if (!instances.has(folder.home) || !HARNESS_FILES.includes(basename(source.home))) return [source];
+    if (!isHarnessFile(source) || !isInstance(folder)) return [source];
     if (seen.has(folder.home) || existsSync(join(folder.path, "report.json"))) return [];
     seen.add(folder.home);
     return [{ ...folder, format: "swe-bench" }];

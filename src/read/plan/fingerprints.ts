@@ -60,21 +60,21 @@ function presenceAmong(logs: readonly Source[]): (fingerprint: string) => Promis
 
 /** Tells each converted log which of its records come from a log that is read too. */
 export async function convertedCopies(plan: readonly Source[]): Promise<Source[]> {
-  const converted = (kind: string): Source[] =>
-    plan.filter(({ traits, skipped }) => traits?.conversion === kind && !skipped);
-  const [wholes, samples] = [converted("whole"), converted("sample")];
+  const converted = plan.filter(({ traits, skipped }) => traits?.conversion && !skipped);
+  if (converted.length === 0) return [];
+  const isSample = ({ traits }: Source): boolean => traits!.conversion === "sample";
   const logs = plan.filter(({ format, skipped }) => (skipped ? ["copy", "unpacked"].includes(skipped.kind) : format));
-  if (logs.length < 2 || wholes.length + samples.length === 0) return [];
+  if (logs.length < 2) return [];
   const isPresent = presenceAmong(logs);
   const changed: Source[] = [];
   // A sample is also a copy of a whole conversion of its source.
   const convertedWhole = new Set<string>();
-  for (const file of [...wholes, ...samples]) {
-    const isSample = file.traits!.conversion === "sample";
+  for (const file of converted.sort((a, b) => Number(isSample(a)) - Number(isSample(b)))) {
     const originals = new Set<string>();
     for (const fingerprint of await fingerprintsIn(file)) {
-      if ((isSample && convertedWhole.has(fingerprint)) || (await isPresent(fingerprint))) originals.add(fingerprint);
-      if (!isSample) convertedWhole.add(fingerprint);
+      if ((isSample(file) && convertedWhole.has(fingerprint)) || (await isPresent(fingerprint)))
+        originals.add(fingerprint);
+      if (!isSample(file)) convertedWhole.add(fingerprint);
     }
     if (originals.size > 0) changed.push({ ...file, originals });
   }

@@ -7,7 +7,8 @@ const MOST_LINES = 60;
 /** What the files of one line share, from the finest grouping to the coarsest. */
 const LIKENESSES: ((source: Source) => string)[] = [
   ({ name }) => name,
-  ({ container, format, run, skipped }) => `${container} ${format} ${run} ${skipped?.reason}`,
+  ({ container, format, run, skipped }) =>
+    container || skipped ? `${container} ${format} ${run} ${skipped?.reason}` : String(format),
   ({ container, format, skipped }) => `${container} ${format} ${skipped?.kind}`,
 ];
 

@@ -1,7 +1,8 @@
+import { groupedBy } from "../../rollout/collections.js";
 import { located } from "../../rollout/errors.js";
 import { runName } from "../../rollout/runs.js";
 import { withContents } from "../containers/open.js";
-import { FORMATS } from "../formats/index.js";
+import { formatNamed } from "../formats/index.js";
 import type { Scratch } from "../scratch.js";
 import type { ReadSettings } from "../settings.js";
 import { listed } from "../sources/folders.js";
@@ -68,10 +69,8 @@ export function filesOfZip({ name, home, input }: Source, path: string): Source[
 
 async function surveyed(plan: readonly Source[], { runs, fields }: ReadSettings): Promise<Source[]> {
   const changed: Source[] = [];
-  for (const { name, survey } of FORMATS) {
-    const logs = survey ? plan.filter(({ format, skipped }) => format === name && !skipped) : [];
-    if (logs.length > 0) for (const log of await survey!(logs)) changed.push(log);
-  }
+  for (const [name, logs] of groupedBy(plan, ({ format, skipped }) => (skipped ? undefined : format)))
+    for (const log of (await formatNamed(name).survey?.(logs)) ?? []) changed.push(log);
   if (runs !== undefined || fields.some(([name]) => name === "run")) return changed;
   return changed.map((log) => (log.survey?.run === undefined ? log : { ...log, run: runName(log.survey.run) }));
 }

@@ -20,9 +20,9 @@ export function brokenLink(file: string): AuditError {
   return new AuditError("this link leads nowhere. Restore its target, or remove it.", { file });
 }
 
-function childOf(folder: Source, entry: Dirent): Source[] {
+function childOf(folder: Source, entry: Dirent): Source | Source[] {
   if (WORKING_FOLDERS.includes(entry.name)) return [];
-  if (entry.isDirectory()) return [childSource(folder, entry.name, "folder")];
+  if (entry.isDirectory()) return childSource(folder, entry.name, "folder");
   const child = childSource(folder, entry.name, "file");
   if (!existsSync(child.path)) {
     if (!entry.isSymbolicLink() || !(LOG_NAME.test(entry.name) || COULD_BE_SHARD.test(entry.name))) return [];
@@ -44,21 +44,23 @@ export function childrenOf(folder: Source): Source[] {
   }
 }
 
-const isUnlisted = ({ kind, format }: Source): boolean => kind === "folder" && format === undefined;
-
 /** The sources, with each folder's files in its place, unless a format claims it. What two of them reach is listed once. */
 export function listed(sources: Source[]): Source[] {
-  const visited = new Set<string>();
-  const expanded = (source: Source): Source[] => {
-    if (!isUnlisted(source)) return source.isFound && isTemporaryOutput(source.name) ? [] : [source];
-    if (visited.has(source.home)) return [];
-    visited.add(source.home);
-    const children = gathered(childrenOf(source));
-    // Folders that are rollouts come in thousands, and their names hold no order.
-    const hasOrder = children.every(({ format }) => format === undefined);
-    return (hasOrder ? inNaturalOrder(children, ({ name }) => name) : children).flatMap(expanded);
+  const [entered, taken] = [new Set<string>(), new Set<string>()];
+  const all: Source[] = [];
+  const add = (source: Source): void => {
+    const isToEnter = source.kind === "folder" && source.format === undefined;
+    const seen = isToEnter ? entered : taken;
+    if (seen.has(source.home)) return;
+    seen.add(source.home);
+    if (isToEnter) {
+      const children = gathered(childrenOf(source), source);
+      // Folders that are rollouts come in thousands, and their names hold no order.
+      const hasOrder = children.every(({ format }) => format === undefined);
+      (hasOrder ? inNaturalOrder(children, ({ name }) => name) : children).forEach(add);
+    } else if (source.format || !source.isFound || !isTemporaryOutput(source.name)) all.push(source);
   };
-  const all = gathered(gathered(sources).flatMap(expanded));
-  const taken = new Set<string>();
-  return all.filter((source) => !isUnlisted(source) && !taken.has(source.home) && taken.add(source.home));
+  gathered(sources).forEach(add);
+  // One input can lie inside a rollout's folder that another led to.
+  return sources.length === 1 ? all : gathered(all).filter(({ kind, format }) => kind !== "folder" || format);
 }

@@ -103,7 +103,17 @@ function below(parent: string, name: string): string {
 
 export function childSource({ path, name, home, input }: Source, child: string, kind: Source["kind"]): Source {
   const shown = name === "." ? child : below(name, child);
-  return { kind, path: below(path, child), name: shown, home: below(home, child), size: 0, isFound: true, input };
+  // A format may claim thousands of folders, and copies that add no key are several times faster.
+  return {
+    kind,
+    path: below(path, child),
+    name: shown,
+    home: below(home, child),
+    size: 0,
+    isFound: true,
+    input,
+    format: undefined,
+  };
 }
 
 export function parentSource({ path, name, home, isFound, input }: Source): Source {
