@@ -9,7 +9,7 @@ export interface ByteSource {
 }
 
 /** Small enough to be still in the processor's cache when it is scanned, and large enough to need few calls. */
-const READ_BYTES = 256 * 1024;
+const READ_BYTES = 512 * 1024;
 const LONGEST_CHARACTER = 4;
 
 /**

@@ -1,4 +1,4 @@
-// A 64-bit hash of long texts, built from the round and the final mix of XXH64.
+// A 64-bit hash of long texts, built from the round and the final mix of XXH64, after a faster pass over whole blocks.
 import { firstBytes } from "./table";
 
 const PRIME_1: u64 = (u64(0x9e3779b1) << 32) | 0x85ebca87;
@@ -8,19 +8,19 @@ const PRIME_3: u64 = (u64(0x165667b1) << 32) | 0x9e3779f9;
 export function hashText(start: usize, end: usize): u64 {
   let hash = PRIME_3 + u64(end - start) * PRIME_1;
   let at = start;
-  if (end - at >= 32) {
-    // Four lanes, so that no multiplication waits for the one before.
-    let a = hash;
-    let b = PRIME_1;
-    let c = PRIME_2;
-    let d = PRIME_3;
-    for (; end - at >= 32; at += 32) {
-      a = round(a, load<u64>(at));
-      b = round(b, load<u64>(at, 8));
-      c = round(c, load<u64>(at, 16));
-      d = round(d, load<u64>(at, 24));
+  if (end - at >= 128) {
+    // Sixteen lanes, so that no multiplication waits for the one before.
+    let a = i32x4(1, 2, 3, 4);
+    let b = a;
+    let c = a;
+    let d = a;
+    for (; end - at >= 64; at += 64) {
+      a = laneRound(a, v128.load(at));
+      b = laneRound(b, v128.load(at, 16));
+      c = laneRound(c, v128.load(at, 32));
+      d = laneRound(d, v128.load(at, 48));
     }
-    hash = round(round(round(round(hash, a), b), c), d);
+    hash = round(withLanes(withLanes(hash, a), b), withLanes(withLanes(PRIME_1, c), d));
   }
   for (; end - at >= 8; at += 8) hash = round(hash, load<u64>(at));
   hash = round(hash, firstBytes(load<u64>(at), end - at));
@@ -32,4 +32,16 @@ export function hashText(start: usize, end: usize): u64 {
 // @inline
 function round(hash: u64, bytes: u64): u64 {
   return rotl(hash + bytes * PRIME_2, 31) * PRIME_1;
+}
+
+/** One to one, so that texts which differ in one word never collide. */
+// @inline
+function laneRound(lanes: v128, bytes: v128): v128 {
+  const product = i32x4.mul(v128.xor(lanes, bytes), i32x4.splat(<i32>(PRIME_1 >> 32)));
+  return v128.xor(product, i32x4.shr_u(product, 15));
+}
+
+// @inline
+function withLanes(hash: u64, lanes: v128): u64 {
+  return round(round(hash, i64x2.extract_lane(lanes, 0)), i64x2.extract_lane(lanes, 1));
 }

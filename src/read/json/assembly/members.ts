@@ -66,8 +66,9 @@ export function lastTextOf(place: usize): usize {
 
 // @inline
 function repeats(start: usize, selector: usize, place: usize): bool {
-  const matched = matchingBytes(start, place);
-  return matched >= load<usize>(place, Memo.Length) && load<usize>(place, Memo.Context) === contextOf(selector);
+  // One test of both, because the compiler makes poor code of "and".
+  const isShort = i32(matchingBytes(start, place) < load<usize>(place, Memo.Length));
+  return (isShort | <i32>(load<usize>(place, Memo.Context) ^ contextOf(selector))) === 0;
 }
 
 /** Everything else that the meaning of the bytes depends on. Never 0, which marks an empty place. */
