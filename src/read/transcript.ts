@@ -49,10 +49,9 @@ export function responseOf(record: JsonObject): unknown {
   return last ? textOf(last.content).toString() : record.response;
 }
 
-/** A chat, or the plain text that some tools log in its place: one turn, or a list of them. */
+/** A chat, or the plain text that some tools log in its place: one turn, or a list. An empty list is an empty reply. */
 export function asMessages(completion: unknown): unknown {
   if (isText(completion) || typeof completion === "number") return [new PlainTurn(completion)];
-  return Array.isArray(completion) && completion.every(isText)
-    ? completion.map((turn) => new PlainTurn(turn))
-    : completion;
+  if (!Array.isArray(completion) || !completion.every(isText)) return completion;
+  return (completion.length === 0 ? [""] : completion).map((turn) => new PlainTurn(turn));
 }

@@ -136,6 +136,10 @@ describe("generated text", () => {
     expect(generatedTextOf({ messages: asMessages(messages) })).toEqual(generatedTextOf({ response: "42" }));
   });
 
+  it("takes an empty list of a completion for an empty reply", () => {
+    expect(generatedTextOf({ messages: asMessages([]) }).isBlank).toBe(true);
+  });
+
   it("does not fail on text that is not UTF-8", () => {
     const shapes = shapesOf({ thought: "é", reply: "café", name: "é", input: { é: "é" }, id: "é" });
     for (const record of [...shapes.map((messages) => ({ messages })), { response: "é" }, { response: "[é]" }]) {

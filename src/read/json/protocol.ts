@@ -15,7 +15,7 @@ export enum Token {
   Double = 3,
   /** Payload: the length. Next cell: where it starts in the text pages. A repeated text may share its place. */
   ShortText = 4,
-  /** Next cells: the addresses between which it lies in the input, and its line. */
+  /** Payload: 1 if bad UTF-8 is no fault. Next cells: the addresses between which it lies in the input, and its line. */
   RawText = 5,
   /** A number left to the host. A text with its digits follows. */
   Numeral = 6,
@@ -25,12 +25,10 @@ export enum Token {
   Object = 8,
   /** Payload: a set of `TextFlag`. The first cell of `TextCell`. */
   LazyText = 9,
-  /** A value follows in which bad UTF-8 is no fault. */
-  Lenient = 10,
   /** Payload: how many distinct elements follow, each after its count. Before them lie `TALLY_SLOTS` cells. */
-  Tally = 11,
+  Tally = 10,
   /** As `LazyText`, for the JSON of an object or array. */
-  LazyValue = 12,
+  LazyValue = 11,
 }
 
 /** The scanner's index of a tally's elements. */
@@ -91,7 +89,7 @@ export enum SelectorField {
   /** The table of named keys, or 0 if there is none. */
   Table = 12,
   Strings = 16,
-  /** An entry with the token of the key in `onlyWhere` and the text that it must hold, or 0. */
+  /** Under `Strings.Deciding`, an entry with the text of `onlyWhere`. */
   Condition = 20,
   Tallied = 24,
   Size = 28,
@@ -101,9 +99,11 @@ export enum SelectorField {
 export enum Strings {
   Exact = 0,
   Lenient = 1,
-  Measured = 2,
+  /** Exact, under the key of an `onlyWhere`. */
+  Deciding = 2,
+  Measured = 3,
   /** Of a selection that is `deferred`. */
-  Deferred = 3,
+  Deferred = 4,
 }
 
 /** Byte offsets in a hash table of texts, whose slots hold the addresses of entries. */
@@ -150,7 +150,7 @@ export enum Region {
   Page = 65536,
   /** What assembly/members.ts remembers. It refers to selectors and words, and is cleared with them. */
   Memos = 131072,
-  Words = 262144,
+  Words = 393216,
   TablesEnd = 2097088,
   /** The input is followed by a zero byte, which no rule of JSON accepts, and then by the tape. */
   Input = 2097152,

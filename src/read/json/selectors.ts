@@ -28,10 +28,13 @@ export class Selectors {
     return this.entries.get(selector)?.get(key) ?? 0;
   }
 
-  /** The scanner knows a key by its number, which it has only where nothing but named keys are kept. */
-  private conditionOf({ onlyWhere, named, others }: Fields): number {
-    if (!onlyWhere || others !== false || !named.has(onlyWhere.key)) return 0;
-    return this.tables.entry(onlyWhere.text, [...named.keys()].indexOf(onlyWhere.key) + 1, Keep.Nothing);
+  /** The key of `onlyWhere` counts only where all of its value is kept. */
+  private innerSelector({ onlyWhere }: Fields, key: string, inner: Selection): number {
+    if (key !== onlyWhere?.key || inner !== true) return this.selectorOf(inner);
+    const selector = this.compile({ ...EVERYTHING });
+    this.tables.memory.set(selector + SelectorField.Strings, Strings.Deciding);
+    this.tables.memory.set(selector + SelectorField.Condition, this.tables.entry(onlyWhere.text, 0, Keep.Nothing));
+    return selector;
   }
 
   private compile(wanted: Fields): number {
@@ -44,14 +47,13 @@ export class Selectors {
     tables.memory.set(selector + SelectorField.WithLine, Number(wanted.withLine));
     tables.memory.set(selector + SelectorField.Tallied, Number(wanted.tallied));
     tables.memory.set(selector + SelectorField.Strings, wanted.deferred ? Strings.Deferred : STRINGS[wanted.strings]);
-    tables.memory.set(selector + SelectorField.Condition, this.conditionOf(wanted));
     if (wanted.named.size === 0) return selector;
 
     const table = tables.create(wanted.named.size);
     tables.memory.set(selector + SelectorField.Table, table);
     const entries = new Map<string, number>();
     for (const [key, inner] of wanted.named) {
-      entries.set(key, tables.add(table, key, entries.size + 1, this.selectorOf(inner)));
+      entries.set(key, tables.add(table, key, entries.size + 1, this.innerSelector(wanted, key, inner)));
     }
     this.entries.set(selector, entries);
     return selector;

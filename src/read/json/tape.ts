@@ -87,7 +87,7 @@ export class Tape {
     const kind = token & TokenBits.KindMask;
     if (kind === Token.End) return undefined;
     if (kind === Token.Word) return this.wordValues[token >> TokenBits.PayloadShift] as string;
-    if (kind === Token.RawText) return this.rawText();
+    if (kind === Token.RawText) return this.rawText(token >> TokenBits.PayloadShift);
     const key = this.shortText(token >> TokenBits.PayloadShift);
     this.words.learn(key);
     return key;
@@ -103,7 +103,7 @@ export class Tape {
       case Token.ShortText:
         return this.shortText(payload);
       case Token.RawText:
-        return this.rawText();
+        return this.rawText(payload);
       case Token.Numeral:
         return Number(this.value());
       case Token.Array:
@@ -114,8 +114,6 @@ export class Tape {
         return new LazyValue(this.lazyText());
       case Token.LazyText:
         return this.lazyText();
-      case Token.Lenient:
-        return this.lenientValue();
       default:
         return this.shapes[payload]!.build(this);
     }
@@ -151,14 +149,6 @@ export class Tape {
     return new LazyText(this.textSource, first);
   }
 
-  private lenientValue(): unknown {
-    const { checksEncoding } = this;
-    this.checksEncoding = false;
-    const value = this.value();
-    this.checksEncoding = checksEncoding;
-    return value;
-  }
-
   private shortText(length: number): string {
     const position = this.cell();
     const slot = position & (RECENT_TEXTS - 1);
@@ -171,7 +161,7 @@ export class Tape {
     return text;
   }
 
-  private rawText(): string {
+  private rawText(isLenient: number): string {
     const start = this.cell();
     const end = this.cell();
     const line = this.line();
@@ -186,7 +176,7 @@ export class Tape {
     const text = decodeString(bytes, start, end);
     // Bad bytes decode to U+FFFD, so other strings need no second look.
     if (!text.includes("\ufffd")) Object.assign(last, { start, end, text });
-    else if (this.checksEncoding && !isUtf8(bytes.subarray(start, end)))
+    else if (this.checksEncoding && !isLenient && !isUtf8(bytes.subarray(start, end)))
       this.problem ??= new JsonProblem("encoding", "text that is not UTF-8", line);
     return text;
   }

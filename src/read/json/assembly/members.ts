@@ -2,7 +2,7 @@
 // Records of a log repeat these bytes, so each place remembers what it held last, and a match spares all the rest.
 import { Byte, EntryField, Keep, Region, SelectorField } from "../protocol";
 import { findEncodedKey } from "./host";
-import { byteAt, countLines, expect, line, matchingBytes, newlineIsSpace, skipSpace } from "./source";
+import { byteAt, countLines, differingBytes, expect, isLenient, line, newlineIsSpace, skipSpace } from "./source";
 import { findClosingQuote, skipPlainText } from "./strings";
 import { findEntry } from "./table";
 import { reserve, write, writeRawText, writeShortText } from "./tape";
@@ -15,10 +15,14 @@ enum Memo {
   Selector = 44,
   Token = 48,
   LastText = 52,
+  /** A bit for each byte of the text. */
+  Mask = 56,
   Size = 64,
 }
 
 const MAX_TEXT: usize = 32;
+/** A place remembers two members, because the objects of one list are often of two kinds, such as calls and results. */
+const PLACE_SIZE: usize = 2 * Memo.Size;
 const PLACES_IN_OBJECT: usize = 32;
 const OBJECT_BITS = 6;
 
@@ -26,37 +30,46 @@ const OBJECT_BITS = 6;
 // @inline
 export function firstPlace(parent: usize): usize {
   const object = <usize>((<u32>parent * 0x9e3779b1) >>> (32 - OBJECT_BITS));
-  return Region.Memos + object * PLACES_IN_OBJECT * Memo.Size;
+  return Region.Memos + object * PLACES_IN_OBJECT * PLACE_SIZE;
 }
 
+/** The last place of an object serves all further members. */
 // @inline
-export function nextPlace(place: usize, first: usize): usize {
-  return place < first + (PLACES_IN_OBJECT - 1) * Memo.Size ? place + Memo.Size : place;
+export function nextPlace(place: usize): usize {
+  const next = place + PLACE_SIZE;
+  return next & (PLACES_IN_OBJECT * PLACE_SIZE - 1) ? next : place;
 }
 
-/** `start` is the brace or comma before a member. Writes its key if it is kept, and returns where its value starts. */
+/** `start` is the brace or comma before a member. Writes its key if it is kept, and returns the memo of the member. */
 // @inline
 export function enterMember(start: usize, selector: usize, place: usize): usize {
-  if (!repeats(start, selector, place)) return readMember(start, selector, place);
-  const newlines = load<i32>(place, Memo.Newlines);
-  if (newlines) countLines(newlines);
-  if (memberSelector(place) !== Keep.Nothing) {
-    reserve(start);
-    write(memberToken(place));
+  let memo = place;
+  if (differs(start, selector, memo)) {
+    memo += Memo.Size;
+    if (differs(start, selector, memo)) {
+      readMember(start, selector, place);
+      return place;
+    }
   }
-  return skipSpace(start + load<usize>(place, Memo.Length));
+  const newlines = load<i32>(memo, Memo.Newlines);
+  if (newlines) countLines(newlines);
+  if (memberSelector(memo) !== Keep.Nothing) {
+    reserve(start);
+    write(load<i32>(memo, Memo.Token));
+  }
+  return memo;
+}
+
+/** More white space may stand here than the memo had. */
+// @inline
+export function valueStart(start: usize, memo: usize): usize {
+  return start + load<usize>(memo, Memo.Length);
 }
 
 /** The selector for the value that `enterMember` has just led up to. */
 // @inline
-export function memberSelector(place: usize): usize {
-  return load<usize>(place, Memo.Selector);
-}
-
-/** What stands on the tape for the key that `enterMember` has just read. */
-// @inline
-export function memberToken(place: usize): i32 {
-  return load<i32>(place, Memo.Token);
+export function memberSelector(memo: usize): usize {
+  return load<usize>(memo, Memo.Selector);
 }
 
 // @inline
@@ -64,11 +77,11 @@ export function lastTextOf(place: usize): usize {
   return place + Memo.LastText;
 }
 
+/** Not 0 unless the member repeats the memo. */
 // @inline
-function repeats(start: usize, selector: usize, place: usize): bool {
-  // One test of both, because the compiler makes poor code of "and".
-  const isShort = i32(matchingBytes(start, place) < load<usize>(place, Memo.Length));
-  return (isShort | <i32>(load<usize>(place, Memo.Context) ^ contextOf(selector))) === 0;
+function differs(start: usize, selector: usize, memo: usize): usize {
+  const bytes = differingBytes(start, memo) & load<i32>(memo, Memo.Mask);
+  return bytes | (load<usize>(memo, Memo.Context) ^ contextOf(selector));
 }
 
 /** Everything else that the meaning of the bytes depends on. Never 0, which marks an empty place. */
@@ -77,7 +90,7 @@ function contextOf(selector: usize): usize {
   return selector + 1 + usize(newlineIsSpace);
 }
 
-function readMember(start: usize, selector: usize, place: usize): usize {
+function readMember(start: usize, selector: usize, place: usize): void {
   const firstLine = line;
   const key = expect(skipSpace(start + 1), Byte.Quote);
   let keyEnd = skipPlainText(key);
@@ -95,11 +108,13 @@ function readMember(start: usize, selector: usize, place: usize): usize {
     reserve(key);
     if (token) write(token);
     else if (isPlain) writeShortText(key, keyEnd - key);
-    else writeRawText(key, keyEnd);
+    else writeRawText(key, keyEnd, isLenient);
   }
 
   const value = skipSpace(expect(skipSpace(keyEnd + 1), Byte.Colon));
   const canRepeat = value - start <= MAX_TEXT && (token || inner === Keep.Nothing);
+  for (let at: usize = 0; at < <usize>Memo.Size; at += 16) v128.store(place + at, v128.load(place + at), Memo.Size);
+  store<u32>(place, <u32>((u64(1) << u64(value - start)) - 1), Memo.Mask);
   v128.store(place, v128.load(start));
   v128.store(place, v128.load(start, 16), 16);
   store<usize>(place, value - start, Memo.Length);
@@ -107,7 +122,6 @@ function readMember(start: usize, selector: usize, place: usize): usize {
   store<usize>(place, canRepeat ? contextOf(selector) : 0, Memo.Context);
   store<usize>(place, inner, Memo.Selector);
   store<i32>(place, token, Memo.Token);
-  return value;
 }
 
 // @inline

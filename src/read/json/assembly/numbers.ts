@@ -111,7 +111,7 @@ function writeDecimal(start: usize, wholeEnd: usize, fractionEnd: usize, end: us
 
 function writeDigits(start: usize, end: usize): void {
   if (end - start <= <usize>Page.LongestText) writeShortText(start, end - start);
-  else writeRawText(start, end);
+  else writeRawText(start, end, false);
 }
 
 function exponentOf(start: usize, end: usize): i32 {

@@ -5,8 +5,16 @@ import { stop } from "./host";
 /** Newlines passed since this scan began. */
 export let line = 0;
 export let newlineIsSpace = false;
+/** Bad UTF-8 is no fault in the value that is being scanned. */
+export let isLenient = false;
+
+// @inline
+export function setLenient(value: bool): void {
+  isLenient = value;
+}
 
 export function startSource(spansLines: bool): void {
+  isLenient = false;
   line = 0;
   newlineIsSpace = spansLines;
 }
@@ -68,10 +76,10 @@ export function countCharacters(start: usize, end: usize): i32 {
   return count;
 }
 
-/** For how many bytes, up to 32, two places agree. */
+/** A bit for each of 32 bytes in which two places differ. */
 // @inline
-export function matchingBytes(a: usize, b: usize): usize {
+export function differingBytes(a: usize, b: usize): i32 {
   const first = i8x16.bitmask(i8x16.eq(v128.load(a), v128.load(b)));
   const second = i8x16.bitmask(i8x16.eq(v128.load(a, 16), v128.load(b, 16)));
-  return ctz(~(first | (second << 16)));
+  return ~(first | (second << 16));
 }

@@ -65,8 +65,8 @@ export function writeDouble(value: f64): void {
   tape += 8;
 }
 
-export function writeRawText(start: usize, end: usize): void {
-  write(Token.RawText);
+export function writeRawText(start: usize, end: usize, isLenient: bool): void {
+  writeToken(Token.RawText, i32(isLenient));
   write(<i32>start);
   write(<i32>end);
   write(line);

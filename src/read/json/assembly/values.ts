@@ -1,9 +1,9 @@
 // The grammar of a value. Each function takes the address of its first byte and returns the one after its last.
-import { Byte, EntryField, FaultKind, Keep, Literal, LOWER_CASE_BIT, SelectorField, Strings, Token } from "../protocol";
+import { Byte, FaultKind, Keep, Literal, LOWER_CASE_BIT, SelectorField, Strings, Token } from "../protocol";
 import { scanMeasuredText, scanUnmeasuredText, writeLazyValue } from "./measure";
-import { enterMember, firstPlace, lastTextOf, memberSelector, memberToken, nextPlace } from "./members";
+import { enterMember, firstPlace, lastTextOf, memberSelector, nextPlace, valueStart } from "./members";
 import { isDigit, scanNumber } from "./numbers";
-import { byteAt, countLines, expect, fail, line, skipSpace } from "./source";
+import { byteAt, countLines, expect, fail, isLenient, line, setLenient, skipSpace } from "./source";
 import { findClosingQuote, skipPlainText } from "./strings";
 import { holds } from "./table";
 import { startTally, tallyElement } from "./tally";
@@ -33,19 +33,26 @@ export function scanValue(at: usize, selector: usize, levels: i32, place: usize)
 // @inline
 function scanContainer(at: usize, selector: usize, levels: i32, place: usize): usize {
   if (levels === 0) fail(at, FaultKind.Depth);
-  const strings = stringsOf(selector);
-  if (strings === Strings.Deferred) return scanDeferred(at, levels, place);
-  if (selector === Keep.Scalar) writeToken(Token.Word, Literal.Dropped);
-  if (strings !== Strings.Exact) write(Token.Lenient);
-  const inner = selector === Keep.Scalar ? <usize>Keep.Nothing : selector;
-  return byteAt(at) === Byte.OpenBrace
-    ? scanObject(at, inner, levels - 1, place)
-    : scanArray(at, inner, levels - 1, place);
+  if (selector === Keep.Scalar || stringsOf(selector) !== Strings.Exact)
+    return scanSpecially(at, selector, levels, place);
+  return scanInside(at, selector, levels, place);
 }
 
-function scanDeferred(at: usize, levels: i32, place: usize): usize {
-  const end = scanValue(at, Keep.Nothing, levels, place);
-  writeLazyValue(at, end);
+// @inline
+function scanInside(at: usize, selector: usize, levels: i32, place: usize): usize {
+  if (byteAt(at) === Byte.OpenBrace) return scanObject(at, selector, levels - 1, place);
+  return scanArray(at, selector, levels - 1, place);
+}
+
+function scanSpecially(at: usize, selector: usize, levels: i32, place: usize): usize {
+  const strings = stringsOf(selector);
+  const isKept = selector !== Keep.Scalar && strings !== Strings.Deferred;
+  const wasLenient = isLenient;
+  setLenient(wasLenient || (isKept && strings !== Strings.Deciding));
+  const end = scanInside(at, isKept ? selector : <usize>Keep.Nothing, levels, place);
+  setLenient(wasLenient);
+  if (selector === Keep.Scalar) writeToken(Token.Word, Literal.Dropped);
+  else if (!isKept) writeLazyValue(at, end);
   return end;
 }
 
@@ -78,12 +85,15 @@ function scanString(at: usize, selector: usize, place: usize): usize {
     if (byteAt(at + 1) !== Byte.OpenBracket) return scanMeasuredText(at + 1) + 1;
   }
   let end = skipPlainText(at + 1);
-  if (byteAt(end) === Byte.Quote) {
-    if (selector) writePlainText(at + 1, end, lastTextOf(place));
-  } else {
+  if (byteAt(end) !== Byte.Quote) {
     end = findClosingQuote(end);
-    if (strings !== Strings.Exact) write(Token.Lenient);
-    if (selector) writeRawText(at + 1, end);
+    if (selector) writeRawText(at + 1, end, isLenient || strings === Strings.Lenient || strings === Strings.Measured);
+  } else if (selector) {
+    writePlainText(at + 1, end, lastTextOf(place));
+    // Only plain text is compared: measuring too much is always safe.
+    if (strings === Strings.Deciding && !holds(load<usize>(selector, SelectorField.Condition), at + 1, end - at - 1)) {
+      measures = false;
+    }
   }
   return end + 1;
 }
@@ -97,26 +107,18 @@ function scanObject(start: usize, selector: usize, levels: i32, parent: usize): 
   if (isEmptyObject(start)) {
     at = skipSpace(start + 1);
   } else {
-    const condition = selector ? load<usize>(selector, SelectorField.Condition) : 0;
     const measuredBefore = measures;
-    let first = firstPlace(parent);
-    let place = first;
-    do {
-      const value = enterMember(at, selector, place);
-      const inner = memberSelector(place);
-      // A nested object may take over the place, so the key is looked at before the value is scanned.
-      const isRuledOut = condition !== 0 && failsCondition(condition, place, value);
-      at = skipSpace(
-        opensContainer(value) ? scanContainer(value, inner, levels, place) : scanScalar(value, inner, place),
-      );
-      place = nextPlace(place, first);
-      if (isRuledOut) {
-        measures = false;
-        // Such objects go on with other keys, which are remembered apart.
-        first = firstPlace(condition);
-        place = first;
-      }
-    } while (byteAt(at) === Byte.Comma);
+    let place = firstPlace(parent);
+    while (true) {
+      const memo = enterMember(at, selector, place);
+      const value = skipSpace(valueStart(at, memo));
+      const inner = memberSelector(memo);
+      at = opensContainer(value) ? scanContainer(value, inner, levels, memo) : scanScalar(value, inner, memo);
+      place = nextPlace(place);
+      if (byteAt(at) === Byte.Comma) continue;
+      at = skipSpace(at);
+      if (byteAt(at) !== Byte.Comma) break;
+    }
     measures = measuredBefore;
   }
   if (selector) {
@@ -124,14 +126,6 @@ function scanObject(start: usize, selector: usize, levels: i32, parent: usize): 
     write(Token.End);
   }
   return expect(at, Byte.CloseBrace);
-}
-
-/** Only plain text is compared: measuring too much is always safe. */
-// @inline
-function failsCondition(condition: usize, place: usize, value: usize): bool {
-  if (memberToken(place) !== load<i32>(condition, EntryField.Token) || byteAt(value) !== Byte.Quote) return false;
-  const end = skipPlainText(value + 1);
-  return byteAt(end) === Byte.Quote && !holds(condition, value + 1, end - value - 1);
 }
 
 /** Looks ahead without counting lines. */
