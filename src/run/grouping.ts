@@ -46,40 +46,32 @@ function markChanges(values: Int32Array, isStart: Uint8Array): void {
   for (let row = 1; row < values.length; row++) if (values[row] !== values[row - 1]) isStart[row] = 1;
 }
 
-/** Numbers the segments' (run, step, group or task) triples by first appearance. */
-function numberBuckets(columns: RolloutColumns, segments: Int32Array): { bucketOf: Int32Array; buckets: number } {
-  const { run, step } = columns;
-  const keys = keysOf(columns);
-  const bucketOf = new Int32Array(segments.length - 1);
-  // A scope is a run and a step. Logs in step order need only each key's latest scope, and its bucket there plus 1.
-  const latest = new Int32Array(keys.count);
-  const latestScope = new Int32Array(keys.count);
-  const earlier = new Map<number, number>();
-  const steps = new Map<number, number>();
-  const scopes = new Map<number, number>();
-  let buckets = 0;
-  let scope = -1;
-  let lastRun = -1;
-  let lastStep = 0;
-  for (let segment = 0; segment < bucketOf.length; segment++) {
+/** For each segment, a number for its scope: its run and step. */
+function numberScopes({ run, step }: RolloutColumns, segments: Int32Array): { scopeOf: Int32Array; scopes: number } {
+  const scopeOf = new Int32Array(segments.length - 1);
+  const [steps, scopes] = [new Map<number, number>(), new Map<number, number>()];
+  for (let segment = 0; (run.exists || step.exists) && segment < scopeOf.length; segment++) {
     const row = segments[segment]!;
-    const rowRun = run.numberAt(row);
-    const rowStep = step.has(row) ? step.at(row) : Infinity;
-    if (rowRun !== lastRun || rowStep !== lastStep) {
-      scope = numberOf(scopes, numberOf(steps, rowStep) * run.texts.count + rowRun);
-      lastRun = rowRun;
-      lastStep = rowStep;
-    }
-    const key = keys.at(row);
-    if (latest[key] === 0) latest[key] = ++buckets;
-    else if (latestScope[key] !== scope) {
-      earlier.set(latestScope[key]! * keys.count + key, latest[key]!);
-      latest[key] = earlier.get(scope * keys.count + key) ?? ++buckets;
-    }
-    latestScope[key] = scope;
-    bucketOf[segment] = latest[key]! - 1;
+    scopeOf[segment] = numberOf(scopes, numberOf(steps, step.at(row)) * run.texts.count + run.numberAt(row));
   }
-  return { bucketOf, buckets };
+  return { scopeOf, scopes: Math.max(1, scopes.size) };
+}
+
+/** For each segment, the first one of the same run, step, and group or task. */
+function firstsAlike(columns: RolloutColumns, segments: Int32Array): Int32Array {
+  const keys = keysOf(columns);
+  const { scopeOf, scopes } = numberScopes(columns, segments);
+  const order = scopes > 1 ? sortByBucket(scopeOf, scopes).order : undefined;
+  const firsts = new Int32Array(scopeOf.length);
+  // Scope by scope, so that only the latest segment of each key matters.
+  const latest = new Int32Array(keys.count).fill(-1);
+  for (let at = 0; at < firsts.length; at++) {
+    const segment = order ? order[at]! : at;
+    const key = keys.at(segments[segment]!);
+    if (latest[key]! < 0 || scopeOf[latest[key]!] !== scopeOf[segment]) latest[key] = segment;
+    firsts[segment] = latest[key]!;
+  }
+  return firsts;
 }
 
 function numberOf(numbers: Map<number, number>, key: number): number {
@@ -105,8 +97,8 @@ function withoutCopies(order: Int32Array, from: number, to: number, isCopy: Uint
 
 export function groupRows(columns: RolloutColumns, rows: number, duplicates: DuplicateFinder): Grouping {
   const segments = segmentsOf(columns, rows);
-  const { bucketOf, buckets } = numberBuckets(columns, segments);
-  const { order: inBuckets, ends } = sortByBucket(bucketOf, buckets);
+  const buckets = segments.length - 1;
+  const { order: inBuckets, ends } = sortByBucket(firstsAlike(columns, segments), buckets);
   const { task, group } = columns;
   const { isCopy } = duplicates;
   const order = sharedArray(Int32Array, rows);
@@ -118,8 +110,8 @@ export function groupRows(columns: RolloutColumns, rows: number, duplicates: Dup
     for (; next < ends[bucket]!; next++)
       for (let row = segments[inBuckets[next]!]!, end = segments[inBuckets[next]! + 1]!; row < end; row++)
         order[to++] = row;
-    // Only whole steps have been marked so far.
-    if (isCopy[order[from]!] === 1) continue;
+    // A repeated step is marked already, as a whole.
+    if (to === from || isCopy[order[from]!] === 1) continue;
     if (duplicates.mark(order, from, to)) to = withoutCopies(order, from, to, isCopy);
     const isAlone = task.numberAt(order[from]!) === 0 && group.numberAt(order[from]!) === 0;
     for (let end = isAlone ? from + 1 : to; end <= to; end++) starts[++count] = end;

@@ -1,42 +1,43 @@
 import { compareText } from "../rollout/values.js";
-import type { Labels, Lists, Numbers } from "../store/readers.js";
+import type { Labels, Lists } from "../store/readers.js";
 
 /** Numbers under names, of which a rollout may have any few: its terms, or its metrics. */
 export class NamedValues {
   readonly names: readonly string[];
-  private readonly lists: Lists<{ name: Labels }>;
-  private readonly labels: Labels;
-  private readonly values: Pick<Numbers, "at">;
+  private readonly ends: Int32Array;
+  private readonly numbers: Int32Array;
+  private readonly values: Float64Array;
   private readonly positions: Int32Array;
 
   /** Without `names`, they are those that occur, in alphabetical order. */
-  constructor(lists: Lists<{ name: Labels }>, values: Pick<Numbers, "at">, names?: readonly string[]) {
-    const { texts } = lists.items.name;
+  constructor(lists: Lists<{ name: Labels }>, values: Float64Array, names?: readonly string[]) {
+    const { texts, exists, values: numbers } = lists.items.name;
+    // Number 0 is the name "", which a log may use too.
+    this.numbers = exists ? numbers : new Int32Array(lists.ends.at(-1) ?? 0);
     const found = Array.from({ length: texts.count }, (_, number) => texts.at(number));
-    this.names = names ?? found.slice(1).sort(compareText);
+    this.names = names ?? found.slice(this.numbers.includes(0) ? 0 : 1).sort(compareText);
     const positions = new Map(this.names.map((name, position) => [name, position]));
     this.positions = Int32Array.from(found, (name) => positions.get(name) ?? -1);
-    this.lists = lists;
-    this.labels = lists.items.name;
+    this.ends = lists.ends;
     this.values = values;
   }
 
   /** A rollout's items go from `start` up to `end`. */
   start(row: number): number {
-    return this.lists.start(row);
+    return row > 0 ? this.end(row - 1) : 0;
   }
 
   end(row: number): number {
-    return this.lists.end(row);
+    return row < this.ends.length ? this.ends[row]! : 0;
   }
 
   /** The position of an item's name among `names`. */
   nameAt(item: number): number {
-    return this.positions[this.labels.numberAt(item)]!;
+    return this.positions[this.numbers[item]!]!;
   }
 
   valueAt(item: number): number {
-    return this.values.at(item);
+    return this.values[item]!;
   }
 
   /** The rollout's item of this name, or -1. */

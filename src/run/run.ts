@@ -115,19 +115,20 @@ export class Run implements RunContext {
     this.terms = terms;
     this.paid = new NamedValues(
       payments,
-      payments.items.contribution,
+      payments.items.contribution.values,
       terms.map(({ name }) => name),
     );
-    this.loggedTerms = new NamedValues(loggedTerms, loggedTerms.items.value);
-    this.loggedMetrics = new NamedValues(loggedMetrics, loggedMetrics.items.value);
+    this.loggedTerms = new NamedValues(loggedTerms, loggedTerms.items.value.values);
+    this.loggedMetrics = new NamedValues(loggedMetrics, loggedMetrics.items.value.values);
     const definitions = reading.questions?.definitions.map(({ name }) => name) ?? [];
-    this.defined = new NamedValues(columns.defined, columns.defined.items.value, definitions);
+    this.defined = new NamedValues(columns.defined, columns.defined.items.value.values, definitions);
     const { value, weight } = loggedTerms.items;
-    const weighted = { at: (item: number): number => value.at(item) * (weight.get(item) ?? 1) };
+    const weighted = (): Float64Array =>
+      weight.exists ? value.values.map((own, item) => own * (weight.get(item) ?? 1)) : value.values;
     const paying = terms.filter((term) => term.weight !== 0);
     this.parts =
       loggedTerms.exists && paying.length === 1 && isLoggedTotal(paying[0]!)
-        ? new NamedValues(loggedTerms, weighted)
+        ? new NamedValues(loggedTerms, weighted())
         : this.paid;
     this.seen = seen;
     const first = columns.reward.at(this.rollouts.find((row) => this.isScored(row)) ?? records);

@@ -95,3 +95,10 @@ it("keeps two ids of one hash apart", async () => {
   const run = ["costarring", "liquid", "liquid"].map((id) => ({ id, task: "t", reward: id.length }));
   expect((await reportOf(run, "logged")).input).toMatchObject({ rollouts: 2, duplicates: 1 });
 });
+
+it.each(["logged", "rubric"])("takes a term with an empty name like any other, under %s", async (spec) => {
+  const run = [0, 1].map((reward) => ({ task: "t", step: 1, reward, rewards: { "": reward } }));
+  const { selection, trends } = await reportOf(run, spec);
+  expect(selection).toMatchObject([{ name: "", kind: "term", correlation: 1 }]);
+  expect(trends[0].points[0].terms).toEqual({ "": 0.5 });
+});

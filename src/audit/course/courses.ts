@@ -4,7 +4,7 @@ import { type Block, blocksOf } from "../../run/block.js";
 import { inversions, pairs } from "../../run/pairs.js";
 import type { Run } from "../../run/run.js";
 import { isLoggedTotal } from "../../run/terms.js";
-import { StepTotals, type Timeline } from "./timeline.js";
+import { StepTotals, type Timeline, type ValueTotals } from "./timeline.js";
 
 /** One training run of the input, over its steps. */
 export interface Course {
@@ -25,8 +25,11 @@ interface Gathered extends Pick<Course, "name" | "lengthColumn"> {
 /** The numbers of the runs that log tokens. */
 function runsWithTokens({ columns: { tokens, run, step }, records }: Run): Set<number> {
   const runs = new Set<number>();
-  for (let row = 0; step.exists && tokens.exists && row < records; row++)
-    if (tokens.has(row)) runs.add(run.numberAt(row));
+  for (let row = 0, last = -1; step.exists && tokens.exists && row < records; row++) {
+    if (run.numberAt(row) === last || !tokens.has(row)) continue;
+    last = run.numberAt(row);
+    runs.add(last);
+  }
   return runs;
 }
 
@@ -39,11 +42,14 @@ class Courses {
   /** False if all that is logged is the total. */
   private readonly hasTerms: boolean;
   private readonly byRun = new Map<number, Gathered>();
+  /** By term: the step that last had it, and its totals there. */
+  private readonly lastOfTerm: ({ step: StepTotals; totals: ValueTotals } | undefined)[];
 
   constructor(run: Run) {
     this.run = run;
     const { texts } = run.columns.run;
     this.names = shownRunNames(Array.from({ length: texts.count }, (_, number) => texts.at(number)));
+    this.lastOfTerm = run.parts.names.map(() => undefined);
     this.withTokens = runsWithTokens(run);
     this.hasTerms = run.parts !== run.paid || !run.terms.every(isLoggedTotal);
   }
@@ -66,7 +72,7 @@ class Courses {
           totals.addDefined(defined.nameAt(item), defined.valueAt(item));
         if (!this.hasTerms) continue;
         for (let item = parts.start(row), end = parts.end(row); item < end; item++)
-          totals.addTerm(parts.names[parts.nameAt(item)]!, parts.valueAt(item), success);
+          totals.addTerm(this.termOf(totals, parts.nameAt(item)), parts.valueAt(item), success);
       }
       totals.endGroup();
       totals.pairs += pairCounts[group]!;
@@ -80,6 +86,14 @@ class Courses {
     return [...this.byRun.values()]
       .map(({ steps, ...rest }) => ({ ...rest, timeline: [...steps.values()].sort((a, b) => a.step - b.step) }))
       .sort((a, b) => compareText(a.name ?? "", b.name ?? ""));
+  }
+
+  private termOf(step: StepTotals, term: number): ValueTotals {
+    const last = this.lastOfTerm[term];
+    if (last?.step === step) return last.totals;
+    const totals = step.termNamed(this.run.parts.names[term]!);
+    this.lastOfTerm[term] = { step, totals };
+    return totals;
   }
 
   private gatheredAt(row: number): Gathered {

@@ -36,13 +36,13 @@ export class ValueTotals {
   add(value: number, success: boolean | null): void {
     this.groupSize++;
     this.groupSum += value;
-    if (success === true) this.sumOfSuccesses += value;
-    if (success === false) this.sumOfFailures += value;
+    this.sumOfSuccesses += value * Number(success === true);
+    this.sumOfFailures += value * Number(success === false);
     if (value < this.least - TOLERANCE) {
       this.least = value;
       this.rolloutsAtLeast = this.groupAtLeast = this.shareAtLeast.sum = this.shareAtLeast.squares = 0;
     }
-    if (value <= this.least + TOLERANCE) this.groupAtLeast++;
+    this.groupAtLeast += Number(value <= this.least + TOLERANCE);
   }
 
   endGroup(): void {
@@ -96,11 +96,16 @@ export class StepTotals {
     if (success === null) return;
     this.groupKnown++;
     this.groupKnownReward += reward;
-    if (success) this.groupSuccesses++;
+    this.groupSuccesses += Number(success);
   }
 
-  addTerm(name: string, paid: number, success: boolean | null): void {
-    const term = this.terms.get(name) ?? this.terms.set(name, new ValueTotals()).get(name)!;
+  termNamed(name: string): ValueTotals {
+    return this.terms.get(name) ?? this.terms.set(name, new ValueTotals()).get(name)!;
+  }
+
+  /** The term itself spares a look-up of its name. */
+  addTerm(named: string | ValueTotals, paid: number, success: boolean | null): void {
+    const term = typeof named === "string" ? this.termNamed(named) : named;
     if (!term.isOpen) this.groupTerms.push(term);
     term.add(paid, success);
   }

@@ -30,13 +30,13 @@ const [COUNT, LEADS, FIRST, OPEN_WIDTH] = [3, 4, 5, 6];
 export class TermTallier {
   readonly totals: TermSums = { offsets: new Map(), sums: [] };
   private readonly run: Run;
-  /** By the number of a term's name, and good for those `present`. */
+  /** By term, and good for those `present`. */
   private readonly open: Float64Array;
   private readonly present: number[] = [];
 
   constructor(run: Run) {
     this.run = run;
-    this.open = new Float64Array(OPEN_WIDTH * run.columns.payments.items.name.texts.count);
+    this.open = new Float64Array(OPEN_WIDTH * run.terms.length);
   }
 
   add(block: Block): void {
@@ -52,8 +52,8 @@ export class TermTallier {
   /** The groups `from` up to `to`; returns their variance. Amounts are taken from the first, so a constant gives 0. */
   private addStep(block: Block, from: number, to: number): number {
     const { open, present, run } = this;
-    const { ends, items } = run.columns.payments;
-    const [names, pays, standIns] = [items.name.values, items.contribution.values, items.isStandIn.values];
+    const { items } = run.columns.payments;
+    const standIns = items.isStandIn.values;
     const { rows, starts, reward } = block.scored;
     const { terms, paid } = run;
     const watches = items.value.exists;
@@ -66,16 +66,16 @@ export class TermTallier {
         const row = rows[at]!;
         const lead = ranks * (reward[at]! - mean);
         variance += (reward[at]! - first) * lead;
-        if (ends.length === 0) continue;
-        for (let item = row === 0 ? 0 : ends[row - 1]!, end = ends[row]!; item < end; item++) {
-          const own = OPEN_WIDTH * names[item]!;
-          const pay = pays[item]!;
+        for (let item = paid.start(row), end = paid.end(row); item < end; item++) {
+          const term = paid.nameAt(item);
+          const own = OPEN_WIDTH * term;
+          const pay = paid.valueAt(item);
           if (open[own + COUNT]!++ === 0) {
-            present.push(item);
+            present.push(term);
             open[own + FIRST] = pay;
           }
           if (standIns.length > 0) open[own + READ]! -= standIns[item]!;
-          open[own + AMOUNT]! += watches && terms[paid.nameAt(item)]!.weight === 0 ? items.value.at(item) : pay;
+          open[own + AMOUNT]! += watches && terms[term]!.weight === 0 ? items.value.at(item) : pay;
           open[own + COVARIANCE]! += (pay - open[own + FIRST]!) * lead;
           open[own + LEADS]! += lead;
         }
@@ -92,16 +92,11 @@ export class TermTallier {
       for (let at = 0; at < WIDTH; at++) totals.sums[offset + at]! += amounts[at]!;
     };
     add(run.terms.length, scored, 0, variance);
-    for (const item of present.splice(0)) {
-      const own = OPEN_WIDTH * run.columns.payments.items.name.numberAt(item);
+    for (const term of present.splice(0)) {
+      const own = OPEN_WIDTH * term;
       // The rollouts without the term got 0 of it, and their leads cancel those of the others.
       const ofOthers = open[own + COUNT]! < scored ? open[own + FIRST]! * open[own + LEADS]! : 0;
-      add(
-        run.paid.nameAt(item),
-        open[own + COUNT]! + open[own + READ]!,
-        open[own + AMOUNT]!,
-        open[own + COVARIANCE]! + ofOthers,
-      );
+      add(term, open[own + COUNT]! + open[own + READ]!, open[own + AMOUNT]!, open[own + COVARIANCE]! + ofOthers);
       open.fill(0, own, own + OPEN_WIDTH);
     }
   }

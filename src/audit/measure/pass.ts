@@ -17,8 +17,8 @@ import { dimensionFor } from "./summaries.js";
 import { buffersIn, Tallier, type Tallies } from "./tallies.js";
 import { addToSubtotals, noSubtotals, type Subtotals } from "./totals.js";
 
-const MOST_STRETCHES = 48;
-const SHORTEST_STRETCH = 2 ** 15;
+/** Each stretch repeats some work, so few are cut: one up to 37,000 rollouts, and about 20 for 16 million. */
+const stretchLength = (rollouts: number): number => 192 * Math.sqrt(rollouts);
 
 /** The groups `from` up to `to`. */
 type Stretch = readonly [from: number, to: number];
@@ -49,7 +49,7 @@ export function breakdownKeys({ columns: { family, step } }: Run, by: string | u
 }
 
 export function stretchesOf(run: Run): Stretch[] {
-  const length = Math.max(SHORTEST_STRETCH, Math.ceil(run.rollouts.length / MOST_STRETCHES));
+  const length = stretchLength(run.rollouts.length);
   const stretches: Stretch[] = [];
   for (let from = 0; from < run.groupCount; from = stretches.at(-1)![1])
     stretches.push([from, endAfter(run, from, run.groupCount, length)]);

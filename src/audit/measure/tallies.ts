@@ -94,6 +94,20 @@ export class Tallier {
   }
 }
 
+function addSlot(
+  into: Float64Array[],
+  target: number,
+  totals: Float64Array[],
+  slot: number,
+  keepsLeast: boolean[],
+): void {
+  for (let position = 0; position < totals.length; position++) {
+    const earlier = into[position]![target]!;
+    const own = totals[position]![slot]!;
+    into[position]![target] = keepsLeast[position] ? Math.min(earlier, own) : earlier + own;
+  }
+}
+
 /**
  * Visits each key once, with its totals over all the parts. It uses the parts up: later totals are added to the first
  * part that has the key, in their order, so that millions of keys need no copy.
@@ -105,6 +119,7 @@ export function forEachKey(
   visit: (tallies: Tallies, slot: number) => void,
 ): void {
   const [partOf, slotOf] = [new Uint8Array(keyCount), new Int32Array(keyCount)];
+  const keepsLeast = sums.map((sum) => sum.keepsLeast === true);
   for (const [part, { slots, keys, totals }] of parts.entries()) {
     for (let slot = 1; slot < slots; slot++) {
       const key = keys[slot]!;
@@ -113,11 +128,7 @@ export function forEachKey(
         slotOf[key] = slot;
         continue;
       }
-      for (let position = 0; position < sums.length; position++) {
-        const first = parts[partOf[key]!]!.totals[position]!;
-        const [earlier, own] = [first[slotOf[key]!]!, totals[position]![slot]!];
-        first[slotOf[key]!] = sums[position]!.keepsLeast ? Math.min(earlier, own) : earlier + own;
-      }
+      addSlot(parts[partOf[key]!]!.totals, slotOf[key]!, totals, slot, keepsLeast);
     }
   }
   for (const [part, tallies] of parts.entries())

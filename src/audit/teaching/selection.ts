@@ -57,9 +57,11 @@ function fieldsOf(run: Run): { name: string; fill: Field }[] {
 /** What each term paid or, at weight 0, its value. */
 function watchedTerms({ paid, terms, columns: { payments } }: Run): NamedValues {
   if (terms.every(({ weight }) => weight !== 0)) return paid;
-  const at = (item: number): number =>
-    terms[paid.nameAt(item)]!.weight === 0 ? payments.items.value.at(item) : paid.valueAt(item);
-  return new NamedValues(payments, { at }, paid.names);
+  const { contribution, value } = payments.items;
+  const amounts = contribution.values.map((pay, item) =>
+    terms[paid.nameAt(item)]!.weight === 0 ? value.at(item) : pay,
+  );
+  return new NamedValues(payments, amounts, paid.names);
 }
 
 /** Every feature has a position: first the fields, then each list's names from its `first` on. */
