@@ -20,6 +20,7 @@ export function newWorld(seed, shape = {}) {
     groupSize: random.pick([4, 5, 8]),
     /** The last is so many that tasks hardly recur. */
     taskCount: random.pick([30, 90, 5000]),
+    usualTurns: 4.5,
     isAgent: random.chance(0.7),
     /** How far tasks differ in difficulty, in log-odds. At 2.5 many are never solved. */
     taskSpread: random.pick([0.5, 1.5, 2.5]),
@@ -45,7 +46,7 @@ function attempt(world, task, { model, skill }) {
   const way = random.integer(0, 2);
   const writer = { model, task, approach: task.approaches[way] };
   const success = random.chance(1 / (1 + Math.exp(-(skill + task.ease + (way - 1)))));
-  const length = Math.ceil(Math.exp(1.5 + 0.6 * normal(random) + (success ? 0 : 0.3)));
+  const length = Math.ceil(world.usualTurns * Math.exp(0.6 * normal(random) + (success ? 0 : 0.3)));
   const turns = times(length, () => ({
     said: times(random.integer(isAgent ? 0 : 1, 2), () => language.sentence(writer)).join(" "),
     command: isAgent ? language.command(writer) : undefined,

@@ -1,7 +1,7 @@
 import { Readable } from "node:stream";
 import { newWorld } from "./training.js";
 
-/** Runs one scenario through `behaviours`, the library's function. What does not apply to it is undefined. */
+/** Runs one scenario through the library's `behaviours`. What does not apply to it is undefined. */
 export async function trial(behaviours, scenario, seed, shape) {
   const world = newWorld(seed, shape);
   const { records, key, onset } = scenario(world);

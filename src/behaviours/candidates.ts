@@ -7,7 +7,7 @@ import { forEachPhrase } from "./phrases.js";
 import { tokensOf } from "./tokens.js";
 
 /** The chance that a log with nothing in it lists something. */
-const FALSE_ALARMS = 0.02;
+const FALSE_ALARMS = 0.03;
 /** Once a phrase stands out in one way, it is one of a few, and this much is evidence of another. */
 const SECOND_BAR = 3;
 /** No test could tell a phrase in fewer groups from chance. */
@@ -48,7 +48,9 @@ export function kindsOf(evidence: Evidence, bar = SECOND_BAR): BehaviourKind[] {
 }
 
 export function standsOut({ time, pay, dispute }: Evidence, bar: number): boolean {
-  return Math.max(Math.abs(time), Math.abs(pay), dispute) >= bar;
+  // To rise and to be paid are independent, so where a phrase does both the evidence adds up.
+  const both = Math.min(time, pay) >= SECOND_BAR ? (time + pay) / Math.SQRT2 : 0;
+  return Math.max(Math.abs(time), Math.abs(pay), dispute, both) >= bar;
 }
 
 export function evidenceFor({ time, pay, dispute }: Contrasts, carriers: Int32Array): Evidence {

@@ -19,18 +19,25 @@ export interface Score {
   thirdMoment: number;
   /** The variance if each group's part of the sum only had its sign flipped at random. */
   groupVariance: number;
+  degreesOfFreedom: number;
 }
 
 /** The sign test of n groups that all agree is worth about this times √n standard deviations. */
 const SIGN_TEST_LIMIT = 1.3;
 
+/** At this squared correlation the correction below reaches that of an exact test on yes-or-no data, and stops. */
+const MOST_EXPLAINED = 0.5;
+
 /** In standard deviations of a normal variable that is as unlikely. */
-export function zOf({ sum, variance, thirdMoment, groupVariance }: Score): number {
+export function zOf({ sum, variance, thirdMoment, groupVariance, degreesOfFreedom }: Score): number {
   if (!(variance > 1e-12)) return 0;
   // A rare phrase on a rare value has a Poisson tail, far heavier than the normal one: this is Bennett's form of it.
   const skew = (thirdMoment * sum) / variance ** 2;
   const shrinkage = skew > 1e-4 ? Math.sqrt(2 * ((1 + skew) * Math.log1p(skew) - skew)) / skew : 1;
-  const spread = Math.max(Math.sqrt(variance) / shrinkage, Math.sqrt(groupVariance) / SIGN_TEST_LIMIT);
+  // A correlation cannot pass 1, so with few units the tail is lighter than the normal one: as for Student's t.
+  const explained = Math.min(MOST_EXPLAINED, sum ** 2 / variance / degreesOfFreedom);
+  const stretch = explained > 1e-4 ? Math.sqrt(-Math.log1p(-explained) / explained) : 1;
+  const spread = Math.max(Math.sqrt(variance) / shrinkage / stretch, Math.sqrt(groupVariance) / SIGN_TEST_LIMIT);
   return sum / spread;
 }
 
@@ -136,6 +143,7 @@ export class Comparison {
     const cubes = sums[slot + 3]! - 3 * mean * sums[slot + 2]! + 2 * size * mean * mean * mean;
     score.sum += sums[slot]!;
     score.variance += (squares * this.squares[stratum]!) / (size - 1);
+    score.degreesOfFreedom += size - 1;
     if (size > 2) score.thirdMoment += (cubes * this.cubes[stratum]! * size) / ((size - 1) * (size - 2));
     if (this.strataAreGroups) score.groupVariance += sums[slot]! * sums[slot]!;
     for (let sum = 0; sum < SUMS; sum++) sums[slot + sum] = 0;
@@ -144,7 +152,7 @@ export class Comparison {
 
 /** How far a phrase goes with the values of some independent comparisons. */
 export function evidenceOf(comparisons: readonly Comparison[], carriers: Int32Array): number {
-  const score = { sum: 0, variance: 0, thirdMoment: 0, groupVariance: 0 };
+  const score = { sum: 0, variance: 0, thirdMoment: 0, groupVariance: 0, degreesOfFreedom: 0 };
   for (const comparison of comparisons) comparison.addTo(score, carriers);
   return zOf(score);
 }

@@ -50,7 +50,8 @@ class Listed {
 
   /** With this behaviour held equal, the candidate no longer stands out in any way. */
   explains({ carriers, evidence }: Candidate, bar: number): boolean {
-    return kindsOf(evidence, bar).every((kind) => {
+    const strong = kindsOf(evidence, bar);
+    return (strong.length > 0 ? strong : kindsOf(evidence)).every((kind) => {
       const { contrast, sign } = KINDS[kind];
       this.held[contrast] ??= this.contrasts[contrast].given(this.marks);
       return sign * this.held[contrast].evidenceOf(carriers) < Math.min(bar, 0.75 * sign * evidence[contrast]);

@@ -32,7 +32,7 @@ export interface GroupPool {
 }
 
 /** Over budget, no group may take more than its share of this many: the group is the unit of evidence. */
-const FEWEST_GROUPS = 64;
+const FEWEST_GROUPS = 96;
 /** What a rollout costs to search besides its text, in characters. */
 const ROLLOUT_COST = 200;
 
@@ -81,22 +81,24 @@ function thin(group: KeptGroup, allowance: number): void {
   }
 }
 
+/** Drops the groups from the first that does not fit, by what `costOfGroup` says of each. */
+function cut(pool: GroupPool, costOfGroup: (group: KeptGroup) => number): void {
+  let spent = 0;
+  for (const group of [...pool.groups.values()].sort((a, b) => a.rank - b.rank)) {
+    spent += costOfGroup(group);
+    if (spent > pool.budget) pool.cutoff = Math.min(pool.cutoff, group.rank);
+  }
+  for (const [key, { rank }] of pool.groups) if (rank >= pool.cutoff) pool.groups.delete(key);
+}
+
 function trim(pool: GroupPool): void {
   pool.costSinceTrim = 0;
   pool.isOverBudget ||= sumOf(pool.groups.values(), ({ cost }) => cost) > pool.budget;
   if (!pool.isOverBudget) return;
   const allowance = allowanceOf(pool);
-  const ranked = [...pool.groups].sort(([, a], [, b]) => a.rank - b.rank);
-  let spent = 0;
-  for (const [, { rank, cost, greatestCost }] of ranked) {
-    // A bound on what thinning leaves. Unlike the exact figure, it never falls as more rollouts come.
-    spent += Math.min(cost, allowance + greatestCost);
-    if (spent > pool.budget) pool.cutoff = Math.min(pool.cutoff, rank);
-  }
-  for (const [key, group] of ranked) {
-    if (group.rank >= pool.cutoff) pool.groups.delete(key);
-    else if (group.cost > allowance) thin(group, allowance);
-  }
+  // At least half of what thinning leaves. Unlike the exact figure, it never falls as more rollouts come.
+  cut(pool, ({ cost, greatestCost }) => Math.max(Math.min(cost, allowance), greatestCost));
+  for (const group of pool.groups.values()) if (group.cost > allowance) thin(group, allowance);
 }
 
 /** The pool that all their rollouts would have made. */
@@ -111,5 +113,12 @@ export function joinPools(pools: readonly GroupPool[]): GroupPool {
     for (const [hash, text] of texts) ensured(group.texts, hash, () => ({ ...text, cost: 0 })).cost += text.cost;
   }
   trim(joined);
+  const mostRead = (group: KeptGroup): number => allowanceOf(joined) + group.greatestCost;
+  cut(joined, (group) =>
+    Math.min(
+      mostRead(group),
+      sumOf(group.texts.values(), ({ cost }) => cost),
+    ),
+  );
   return joined;
 }

@@ -14,6 +14,7 @@ const FEWEST_SPLIT_GROUPS = 5;
 const LEAST_LEAD = 0.25;
 /** A reward within this part of the range from the top is among the best. */
 const NEAR_TOP = 0.25;
+const LEAST_LEVEL = 0.5;
 
 /** When much of the text changes at once, some of thousands of new phrases will go with success, so more is asked. */
 const BARS = {
@@ -21,7 +22,7 @@ const BARS = {
   strict: { wins: 0.93, onHardTasks: 0.75 },
 };
 
-/** What a `shortcut` finding says. Rates are from the onset on. */
+/** What a `shortcut` finding says. Rates are from the onset on, in groups where only some rollouts have the phrase. */
 export interface Shortcut {
   readonly by: "outcome" | "pay";
   /** How often rollouts with the phrase succeed, or are best paid, and how often their siblings without it do. */
@@ -167,14 +168,13 @@ export function shortcutOf(corpus: Corpus, { phrase, marks, course, onset, isAmo
   if (!hasTakenOver && (takesSuccessesOver(periods) || shareOnHardTasks(periods, course) < bars.onHardTasks))
     return undefined;
 
-  const judged = (by: Shortcut["by"], wins: Wins, groups: readonly Split[]): Shortcut => ({
-    by,
-    wins: rateOf(groups, "carriers", wins),
-    siblingWins: rateOf(split, "others", wins),
-    earlySuccess: lacked.at(-1),
-  });
-  // Where every rollout has the phrase, not all of them can be best paid.
-  return [judged("outcome", succeeds, after), judged("pay", isBestPaid, split)].find(
-    ({ wins, siblingWins }) => wins >= bars.wins && wins - siblingWins >= LEAST_LEAD,
-  );
+  const holds = (by: Shortcut["by"], wins: Wins): Shortcut | undefined => {
+    // Only groups that are split count: where every rollout has the phrase, the task may simply be easy by now.
+    const [ofCarriers, siblingWins] = [rateOf(split, "carriers", wins), rateOf(split, "others", wins)];
+    const isClear = ofCarriers >= bars.wins && ofCarriers - siblingWins >= LEAST_LEAD;
+    return isClear ? { by, wins: ofCarriers, siblingWins, earlySuccess: lacked.at(-1) } : undefined;
+  };
+  // A small bonus, as for a format, makes the best of a group of failures too.
+  const isPaidWell = periods.level(split.flatMap(({ carriers }) => carriers)) >= LEAST_LEVEL;
+  return holds("outcome", succeeds) ?? (isPaidWell ? holds("pay", isBestPaid) : undefined);
 }
