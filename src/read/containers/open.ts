@@ -33,6 +33,8 @@ export interface OpenOptions {
   readonly hints: ColumnHints;
   /** Malformed lines are expected, so a stream that starts with one is still JSON Lines. */
   readonly skipMalformed?: boolean;
+  /** Columns whose text the sample can do without, where leaving it out saves work. */
+  readonly unsampled?: readonly string[];
   /** For a zip that is one log, and not a folder of them. */
   readonly openArchive?: (zip: Zip) => Promise<Container | undefined>;
   readonly stdin?: AsyncIterable<Uint8Array> | undefined;

@@ -14,6 +14,8 @@ import { identify } from "./identify.js";
 import { type Log, openOptions } from "./log.js";
 import { agreedStep } from "./step-series.js";
 
+const REPLIES = ["completion", "response", "output"];
+
 /** What the user named and has no size is a stream, which a look would use up. */
 export function needsLook(source: Source): boolean {
   return source.kind === "file" && !source.skipped && (source.isFound || isRereadable(source));
@@ -32,7 +34,7 @@ export class Looker {
 
   /** A file with a fault stays undecided. */
   async look(source: Source): Promise<Source> {
-    const looking = withContents(source, openOptions(this.settings), async (contents) => {
+    const looking = withContents(source, { ...openOptions(this.settings), unsampled: REPLIES }, async (contents) => {
       const { entry, log, isDoubtful = false } = await identify(source, contents, this.settings);
       return log ? this.lookInto(entry, log, isDoubtful) : entry;
     });
