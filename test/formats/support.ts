@@ -1,6 +1,5 @@
-import { orderedSources, readSettings } from "../../src/operations/prepare.js";
+import { readPlan, readSettings, withInputs } from "../../src/operations/prepare.js";
 import { LogReader } from "../../src/read/log-reader.js";
-import { discover } from "../../src/read/sources/discover.js";
 import { json, rows } from "../cli.js";
 
 /** `passed` passing checks, then `failed` failing ones. */
@@ -39,7 +38,9 @@ export async function read(input, paths = ["chars", "tool_calls", "metrics", "re
   const settings = await readSettings({}, { specs: [], files: [] }, { paths });
   const rollouts = [];
   const reader = new LogReader(settings, { take: (rollout) => rollouts.push(rollout) });
-  for (const source of await orderedSources(await discover(input.split(" ")), settings)) await reader.read(source, 0);
+  await withInputs({ inputs: input.split(" ") }, false, async (inputs) => {
+    for (const entry of await readPlan(inputs, settings)) await reader.read(entry, 0);
+  });
   return { rollouts, remarks: [...reader.notes.remarks].join("; ") };
 }
 

@@ -6,6 +6,8 @@ import { selectMessages } from "../transcript.js";
 import { anyOf, exceptionIn, isLimit } from "./endings.js";
 import { entriesUnder, outcomeFrom, wantsAnswer } from "./entries.js";
 import type { Format } from "./format.js";
+import { isInspectArchive, openInspectArchive } from "./inspect-archive.js";
+import { surveyInspect } from "./inspect-survey.js";
 
 const GRADES = new Map<unknown, number>([
   ["C", 1],
@@ -57,7 +59,8 @@ export const inspect: Format = {
   scorePaths: /^scores\./,
   withheld: ["input", "messages", "output", "events", "attachments", "store", "scores", "error_retries"],
   recognises: (record) => isObject(record.eval) && (Array.isArray(record.samples) || isObject(record.plan)),
-  isSideFile: (record, file) => isObject(record.eval) && file.survey?.isLeftOut === true,
+  openArchive: async (zip) => (isInspectArchive(zip) ? openInspectArchive(zip) : undefined),
+  survey: surveyInspect,
   select: ({ needs }) =>
     fields({
       id: true,
@@ -73,8 +76,7 @@ export const inspect: Format = {
     }),
   nesting: entriesUnder("samples"),
   mapper(file, { sample: logs, remark }) {
-    const { run = file.home, remarks = [] } = file.survey ?? {};
-    remarks.forEach(remark);
+    const run = file.survey?.run ?? file.home;
     // A sample on which one of several scorers failed must not take its outcome from the one that is left.
     let mostScores = logs
       .flatMap((log) => objectsIn(log.samples))

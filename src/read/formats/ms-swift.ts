@@ -2,20 +2,18 @@ import { dirname } from "node:path";
 import { AuditError } from "../../rollout/errors.js";
 import { fields } from "../../rollout/selection.js";
 import type { JsonObject } from "../../rollout/values.js";
-import { textAt, unlessFaulty } from "../sources/content.js";
 import { innerName, type Source } from "../sources/source.js";
 import { asMessages, selectMessages } from "../transcript.js";
 import { hasKeys, NO_OUTCOME, paidAndExtraColumns } from "./entries.js";
 import type { Format } from "./format.js";
 import { listOf, withoutRepeats } from "./ms-swift-repeats.js";
 import { unpaidColumnsOf } from "./plain-columns.js";
-import { isNamedByTrl } from "./trl.js";
+import { isNamedByTrl } from "./trl-tables.js";
+import { surveyCopiedTables } from "./wandb-copies.js";
 
 const NOT_NUMBERS = new Set(["step", "gen_step", "prompt", "messages", "completion", "advantages", "solution"]);
 const EXTRAS = ["num_turns", "entropy"];
 const OWN_NAME = "completions.jsonl";
-const OWN_START = /^\W{0,4}\{\s*"step":\s*\[\s*"/;
-const START_BYTES = 32;
 
 function isBatch(record: JsonObject): boolean {
   return [record.step ?? record.gen_step, record.prompt ?? record.messages, record.completion].every(Array.isArray);
@@ -45,14 +43,6 @@ function rowsOf(batch: JsonObject, file?: Source): JsonObject[] {
   });
 }
 
-export const surveySwift = async (_files: Source[]): Promise<Source[]> => [];
-
-/** By its name, or if it was renamed by its first bytes. */
-export async function isSwiftLog(file: Source): Promise<boolean> {
-  if (innerName(file) === OWN_NAME) return true;
-  return file.name.endsWith(".jsonl") && OWN_START.test((await unlessFaulty(textAt(file, START_BYTES), file)) ?? "");
-}
-
 export const msSwift: Format = {
   name: "ms-swift",
   title: "ms-swift GRPO",
@@ -61,6 +51,7 @@ export const msSwift: Format = {
   recognises: (record, file) => isBatch(record) || isSingleRow(record, file),
   isUnmistakable: isOwnFile,
   hasPlainNames: () => true,
+  survey: surveyCopiedTables,
   select: ({ needs }) => fields({ completion: selectMessages(needs) }, true),
   nesting: { entries: rowsOf },
   sequence: (file, [first]) => (Array.isArray(first?.step) ? withoutRepeats(file) : undefined),

@@ -7,6 +7,7 @@ import { selectMessages } from "../transcript.js";
 import { errorNamed, exceptionIn, isLimit, sumOver } from "./endings.js";
 import { entriesUnder, hasKeys, outcomeFrom, statesResult, unlessEmpty } from "./entries.js";
 import type { Format } from "./format.js";
+import { gatherSimulations } from "./tau-survey.js";
 
 const takes = { success: "reward ≥ 1", group: "task_id", reward: "reward" };
 
@@ -74,6 +75,7 @@ export const tau2: Format = {
   takes,
   withheld: ["messages", "ticks"],
   recognises: (record) => Array.isArray(record.simulations) || isSimulation(record),
+  gather: gatherSimulations,
   isSideFile: (record) => Array.isArray(record.simulation_index) && objectsIn(record.simulations).length === 0,
   select({ needs }) {
     const action_checks = fields({ action_match: true, action: fields({ action_id: true, name: true }) });

@@ -1,12 +1,12 @@
 import { ROLLOUT_FIELDS } from "../../rollout/rollout.js";
 import { type Selection, selectionOf } from "../../rollout/selection.js";
 import { type JsonObject, objectsIn } from "../../rollout/values.js";
+import { damaged } from "../containers/compression.js";
+import { type Container, SAMPLE_SIZE } from "../containers/container.js";
+import type { Zip } from "../containers/zip.js";
 import { parseJson } from "../json/parse.js";
 import { JsonProblem } from "../json/problem.js";
 import type { RecordSink } from "../json/reader.js";
-import { damaged } from "./compression.js";
-import { type Container, SAMPLE_SIZE } from "./container.js";
-import type { Zip } from "./zip.js";
 
 // Inspect shortens or drops the other fields of a sample in its summary. Ours are not a sample's at all.
 const WHOLE_IN_SUMMARIES = [
