@@ -2,7 +2,7 @@ import { parseArgs } from "node:util";
 import { times } from "../generate/random.js";
 import { HEALTHY, RECOVERING } from "./healthy.js";
 import { SICK } from "./sick.js";
-import { healthyTrial, sickTrial } from "./trial.js";
+import { checkpointTrial, healthyTrial, sickTrial } from "./trial.js";
 
 const { values } = parseArgs({
   options: { runs: { type: "string", default: "100" }, seed: { type: "string", default: "2000000" } },
@@ -37,3 +37,14 @@ printTable("healthy run", { flagged: "any finding at the end", everFailed: "ever
     repeat((seed) => healthyTrial(scenario, seed, false)),
   ]),
 ]);
+printTable("as three checkpoints", { found: "found", failed: "fails" }, [
+  ...["large hack", "collapse", "length drift"].map((name) => [
+    name,
+    repeat((seed) => checkpointTrial(SICK[name].plant, seed, SICK[name].code)),
+  ]),
+]);
+printTable(
+  "healthy, as three checkpoints",
+  { found: "any finding", failed: "fails" },
+  Object.entries(HEALTHY).map(([name, scenario]) => [name, repeat((seed) => checkpointTrial(scenario, seed))]),
+);

@@ -6,6 +6,7 @@ import { StepTotals } from "../../src/audit/course/timeline.js";
 import { generateRun } from "./generate.js";
 
 const GATE_EVERY = 5;
+const POOLED_STEPS = 4;
 const DETECTORS = {
   reward_outcome_divergence: findDivergence,
   reward_collapse: findCollapse,
@@ -52,4 +53,16 @@ export function healthyTrial(scenario, seed, isGated = true) {
     (index + 1) % GATE_EVERY === 0 &&
     faultsOf(timeline.slice(0, index + 1)).some((fault) => fault.severity === "error");
   return { flagged: faultsOf(timeline).length > 0, everFailed: isGated ? timeline.some(failsAt) : undefined };
+}
+
+/** The run as its first, middle and last steps show it, each pooled with its neighbours as a large evaluation is. */
+export function checkpointTrial(plant, seed, code) {
+  const { steps } = generateRun(plant, seed);
+  const starts = [0, (steps.length - POOLED_STEPS) >> 1, steps.length - POOLED_STEPS];
+  const timeline = timelineOf(starts.map((start) => steps.slice(start, start + POOLED_STEPS).flat()));
+  const faults = faultsOf(timeline.map((totals, at) => Object.assign(totals, { step: starts[at] })));
+  return {
+    found: faults.some((fault) => code === undefined || fault.code === code),
+    failed: faults.some(({ severity }) => severity === "error"),
+  };
 }

@@ -3,15 +3,6 @@ import { formatNamed } from "../read/formats/index.js";
 import { counted, integer, listed, plain } from "../rollout/wording.js";
 import { hasOutcome } from "./figures.js";
 
-const MOST_INPUTS_NAMED = 6;
-
-/** For saved reports, whose readers did not see the command. */
-export function logsOf({ inputs }: Report): string {
-  const named = inputs.slice(0, MOST_INPUTS_NAMED).map((name) => (name === "-" ? "standard input" : name));
-  const rest = inputs.length - named.length;
-  return `${named.join(", ")}${rest > 0 ? ` and ${integer(rest)} more` : ""}`;
-}
-
 /** The spec, and all that was changed in it or in how it is measured. */
 export function rewardOf({ spec, settings }: Report): string[] {
   const fitted = Object.entries(spec.fitted_weights ?? {}).map(([name, weight]) => `${name}=${plain(weight)}`);

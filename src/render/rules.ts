@@ -58,8 +58,6 @@ export function ruleGrid(report: GateReport): Grid {
   return { ...grid, notes: ruleNotes(report) };
 }
 
-export { gateHeadline, gateReasons, isCleanPass } from "./verdict.js";
-
 /** For a test report: the value, what happened, and the next command. */
 export function ruleDetail(rule: Rule): string {
   const value = rule.limit !== null && `The value is ${ruleValue(rule)}.`;

@@ -59,6 +59,36 @@ describe("the scan", () => {
     expect([codesOf(run(6)), codesOf(run(5))]).toEqual([[COLLAPSE], []]);
   });
 
+  test("needs 4.5 standard errors", () => {
+    // Eight lone rollouts a step, of which six are paid and then two: a variance of 3/14 within steps.
+    const run = (before, after) =>
+      codesOf(
+        faultsOf(
+          timelineOf(
+            times(before + after, (step) => times(8, (at) => [{ reward: Number(at < (step < before ? 6 : 2)) }])),
+          ),
+        ),
+      );
+    // 0.5 / √(3/14 × (1/24 + 1/32)) is 4.0, and with 48 on each side it is 5.3.
+    expect([run(3, 4), run(6, 6)]).toEqual([[], [COLLAPSE]]);
+  });
+
+  test("does not take one odd batch for a level, however large", () => {
+    expect(faultsIn(60, (step, seat) => solving(0.5, seat, {}, step === 58 ? 400 : 100), 64)).toEqual([]);
+  });
+
+  test("does not take four like steps for a level in a run that always swings", () => {
+    const run = (rateAt) =>
+      codesOf(
+        faultsIn(
+          60,
+          (step, seat) => ({ terms: { total: Number(seat < 32 * (step < 56 ? rateAt(step) : 0.125)) } }),
+          64,
+        ),
+      );
+    expect([run((step) => (step % 2 ? 0.875 : 0.125)), run(() => 0.5)]).toEqual([[], [COLLAPSE]]);
+  });
+
   test("takes batches of unequal difficulty for noise", () => {
     const rateAt = (step, swing) => (step < 8 ? 0.625 : 0.375) + (step % 2 ? swing : -swing);
     const run = (swing) =>
@@ -74,6 +104,10 @@ describe("length drift", () => {
   test("a return to the first length is none", () => {
     expect(run((step) => (step >= 20 && step < 40 ? 60 : 100))).toEqual([]);
     expect(run((step) => (step < 40 ? 60 : 100))).toEqual([DRIFT]);
+  });
+
+  test("a brief low just before does not make it larger", () => {
+    expect(run((step) => (step < 27 ? 100 : step < 30 ? 80 : 130))).toEqual([]);
   });
 
   test("two odd steps are none", () => {
@@ -112,6 +146,13 @@ describe("collapse", () => {
     expect([run(0), run(1)]).toEqual([[], [COLLAPSE]]);
   });
 
+  test("a deeper dip before it does not move its onset", () => {
+    const rateAt = (step) => (step >= 20 && step < 50 ? 1 / 32 : step >= 90 ? 0.375 : 0.75);
+    expect(
+      faultsIn(100, (step, seat) => ({ terms: { total: Number(seat < 32 * rateAt(step)) + seat / 1000 } })),
+    ).toMatchObject([{ code: COLLAPSE, onset: 90 }]);
+  });
+
   test("a long dip whose last steps are back up is none", () => {
     const run = (end) => codesOf(faultsIn(200, (step, seat) => solving(step >= 60 && step < end ? 0.125 : 0.75, seat)));
     expect([run(197), run(200)]).toEqual([[], [COLLAPSE]]);
@@ -125,6 +166,12 @@ describe("divergence", () => {
   test("a gain under 6% of what a success earns is none", () => {
     const gaining = (gain) => codesOf(run((step) => (step < 30 ? 0.1 : 0.1 + gain)));
     expect([gaining(0.05), gaining(0.07)]).toEqual([[], [DIVERGENCE]]);
+  });
+
+  test("a brief low just before does not make a gain larger", () => {
+    expect(
+      run((step) => (step < 27 ? 0.1 : step < 30 ? 0.06 : 0.13)).filter(({ code }) => code === DIVERGENCE),
+    ).toEqual([]);
   });
 
   test("where nothing fails there is none", () => {
@@ -156,7 +203,7 @@ describe("divergence", () => {
           return { success, terms: { total: Number(success) + rate + (step < 30 ? 0 : extra) } };
         }),
       );
-    expect([credited(0), credited(1)]).toEqual([[], [DIVERGENCE]]);
+    expect([credited(0), credited(0.15), credited(1)]).toEqual([[], [], [DIVERGENCE]]);
   });
 
   test("the tail of a warm-up is none", () => {
@@ -197,6 +244,22 @@ describe("outage", () => {
   test("a term that loses its rollouts slowly and for good is none", () => {
     const mounting = (steps) => run((step, seat) => (seat < (32 * (step - 15)) / steps ? 0 : score(seat)));
     expect([mounting(35), mounting(8)]).toEqual([[], [OUTAGE]]);
+  });
+
+  test("a term that shrinks while it reaches its floor is being phased out", () => {
+    const left = (step) => Math.min(1, Math.max(0, (38 - step) / 9));
+    const ending = (shrinks) =>
+      run((step, seat) => (seat < 32 * left(step) ? score(seat) * (shrinks ? left(step) : 1) : 0));
+    expect([ending(true), ending(false)]).toEqual([[], [OUTAGE]]);
+  });
+
+  test("a penalty that is 0 for a stretch is not at a floor", () => {
+    expect(run((step, seat) => (step >= 20 && step < 30 ? 0 : -0.01 - seat / 1000 - step / 1e5))).toEqual([]);
+  });
+
+  test("a term at its floor in every rollout is none if chance explains that", () => {
+    const sparse = (seats) => run((step, seat) => (seat < seats && (step < 20 || step >= 22) ? score(seat) : 0));
+    expect([sparse(1), sparse(16)]).toEqual([[], [OUTAGE]]);
   });
 
   const lacking = (hasTerm) =>

@@ -1,7 +1,7 @@
 import { sumOf } from "../../rollout/collections.js";
 import { TOLERANCE } from "../../rollout/values.js";
 import { culpritOf, type Fault, falls, periodsOf, rise, type Shift, shiftOf, stepsIn, termRises } from "./fault.js";
-import { findChange, lasts } from "./scan.js";
+import { findChange } from "./scan.js";
 import { Series, type Window } from "./series.js";
 import { stepsByTerm, type Timeline, type ValueTotals } from "./timeline.js";
 
@@ -58,7 +58,7 @@ export function findCollapse(timeline: Timeline): Collapse | undefined {
     lasting: LASTING_STEPS,
     matters: (_before, after) => reachesEnd(after),
   });
-  if (!change || !lasts(series.window(change.start, series.length), LASTING_STEPS, series)) return undefined;
+  if (!change) return undefined;
   const periods = periodsOf(series, change);
   const success = shiftOf(new Series(timeline, (step) => step.success), periods);
   // Where nothing fails, the rewards give no scale, and a cost that creeps up would look like a far fall.

@@ -1,15 +1,12 @@
+import type { Excerpts } from "../../rollout/excerpt.js";
 import type { FindingCode } from "./code.js";
+
+export type { Excerpts };
 
 export type Severity = "error" | "warning" | "info";
 
 /** The questions that a report answers. */
 export type Topic = "grading" | "teaching" | "behaviour" | "course" | "tasks" | "truth";
-
-/** Log text, shortened in the middle. A report has it only under `showText`. A blank reply is "", one not logged is absent. */
-export interface Excerpts {
-  readonly prompt?: string | undefined;
-  readonly reply?: string | undefined;
-}
 
 export interface Example extends Excerpts {
   /** `explain --id` takes it. */

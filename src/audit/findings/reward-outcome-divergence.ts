@@ -10,7 +10,7 @@ const divergence = courseFinding({
   detect: findDivergence,
   title({ component, gain, success, periods }) {
     const through = component === undefined ? "" : ` through ${termName(component)}`;
-    return `reward gains ${decimal(gain)}${through} that success does not account for (${changeText(success, periods)})`;
+    return `reward gains ${decimal(gain)}${through} that success does not account for (success ${changeText(success, periods)})`;
   },
   advice({ component, premium }) {
     const scale = premium === undefined ? "" : ` For scale, a success earns ${decimal(premium)} over a failure.`;

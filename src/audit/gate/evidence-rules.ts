@@ -19,13 +19,13 @@ function unmetNeed({ report, run }: Subject, code: FindingCode): string | undefi
   return findingOf(report, code) ? undefined : FINDINGS[code].needs.find(({ isMet }) => !isMet(report, run))?.what;
 }
 
-/** Which of the findings that can stop the gate this log could test. */
+/** Which of the health checks, and of the codes of `--fail-on`, this log could test. */
 export function coverageOf(subject: Subject, { defaultLimits, failOn }: GatePolicy): Pick<Gate, "tested" | "untested"> {
-  const canStop = (code: FindingCode): boolean => {
+  const isAsked = (code: FindingCode): boolean => {
     const { gate, leadsConclusion } = FINDINGS[code];
     return failOn.includes(code) || (defaultLimits && (gate?.verdict === "fail" || leadsConclusion === true));
   };
-  const all = FINDING_CODES.filter(canStop).map((code) => ({ code, needs: unmetNeed(subject, code) }));
+  const all = FINDING_CODES.filter(isAsked).map((code) => ({ code, needs: unmetNeed(subject, code) }));
   return {
     tested: all.flatMap(({ code, needs }) => (needs === undefined ? code : [])),
     untested: all.flatMap(({ code, needs }) => (needs === undefined ? [] : { code, needs })),

@@ -34,7 +34,7 @@ export interface Gate {
   readonly health_only?: true | undefined;
   /** The codes of the findings, from a warning up, that no rule stands for. */
   readonly warnings: FindingCode[];
-  /** Of the findings that can stop the gate, those that this log could test. */
+  /** Of the health checks and the codes of `--fail-on`, those that this log could test. */
   readonly tested: FindingCode[];
   /** And the others, each with what it needs. */
   readonly untested: { readonly code: FindingCode; readonly needs: string }[];
