@@ -4,6 +4,7 @@ import { expect, test } from "vitest";
 import { openParquet } from "../../src/read/containers/parquet.js";
 import { fields } from "../../src/rollout/selection.js";
 import { useScratchFolder, write } from "../cli.js";
+import { parquet } from "./builders.js";
 
 useScratchFolder();
 
@@ -21,6 +22,15 @@ test("text keeps its place among nulls, across pages and batches", async () => {
   expect(records).toEqual(
     Array.from({ length: 1200 }, (_, row) => ({ id: `é${row}`, task: row % 3 === 0 ? null : `t${row}`, reward: row })),
   );
+});
+
+test("a column that the sample was spared is decoded when it is read", async () => {
+  write("log.parquet", parquet([{ completion: "long", output: 4 }]));
+  const container = openParquet("log.parquet", undefined, ["completion", "output"]);
+  expect(await container.sample()).toEqual([{ completion: null, output: 4 }]);
+  const records = [];
+  await container.each(true, { record: (record) => records.push(record) });
+  expect(records).toEqual([{ completion: "long", output: 4 }]);
 });
 
 const field = (name, rest) => ({ name, repetition_type: "OPTIONAL", ...rest });

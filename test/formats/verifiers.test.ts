@@ -132,8 +132,8 @@ describe("traces.jsonl", () => {
       "two/rollouts/step_3/train/all",
     ])
       write(`${folder}/traces.jsonl`, pair);
-    write("one/rollouts/step_3/train/effective/traces.jsonl.zst", zstd(jsonLines(pair)));
-    expect(await figures("one two --spec logged")).toMatchObject({ rollouts: 6, duplicates: 2, groups: 3 });
+    write("one/rollouts/step_3/train/effective/traces.jsonl.zst", zstd(jsonLines(pair.slice(1))));
+    expect(await figures("one two --spec logged")).toMatchObject({ rollouts: 6, duplicates: 1, groups: 3 });
   });
 
   test("a stream's index, annotations and live traces are side files", async () => {

@@ -16,11 +16,15 @@ export interface ParquetJob {
   readonly range: readonly [start: number, end: number];
   /** A sample is the first rows of every column. */
   readonly selection: Selection | "sample";
+  /** Columns of text that a sample gives as null. */
+  readonly unsampled?: readonly string[];
 }
 
 export interface ParquetBatch extends Batch<PackedValues> {
-  /** A sample that holds all of a small file, which need not be decoded again. */
+  /** A sample that has all the rows of a small file, which need not be decoded again. */
   readonly isWholeFile: boolean;
+  /** The columns that a sample gives as null. */
+  readonly undecoded: readonly string[];
 }
 
 /** Announces a step, with many times the milliseconds of processor time that it should need. */
@@ -34,7 +38,8 @@ const BATCH_ROWS = 4096;
 const BATCH_BYTES = 4 * 2 ** 20;
 
 /** Decodes a file, and holds one row group at a time. */
-export async function* batchesOf({ path, range, selection }: ParquetJob, allow: Allow): AsyncGenerator<ParquetBatch> {
+export async function* batchesOf(job: ParquetJob, allow: Allow): AsyncGenerator<ParquetBatch> {
+  const { path, range, selection } = job;
   const descriptor = openSync(path, "r");
   try {
     const file = randomAccess(descriptor);
@@ -45,7 +50,7 @@ export async function* batchesOf({ path, range, selection }: ParquetJob, allow: 
       // Placed by its rows and not by its stated offset, each group falls in exactly one range.
       const position = (rowsBefore / Number(metadata.num_rows)) * file.byteLength;
       rowsBefore += Number(group.num_rows);
-      if (position >= range[0] && position < range[1]) yield* batchesOfGroup(file, metadata, group, selection, allow);
+      if (position >= range[0] && position < range[1]) yield* batchesOfGroup(file, metadata, group, job, allow);
     }
   } finally {
     closeSync(descriptor);
@@ -86,7 +91,7 @@ async function* batchesOfGroup(
   file: AsyncBuffer,
   metadata: FileMetaData,
   group: RowGroup,
-  selection: ParquetJob["selection"],
+  { selection, unsampled = [] }: ParquetJob,
   allow: Allow,
 ): AsyncGenerator<ParquetBatch> {
   const isSample = selection === "sample";
@@ -96,7 +101,10 @@ async function* batchesOfGroup(
     if (wanted === false) return [];
     const part = narrowed(metadata, group, pruned(column, wanted));
     const isLarge = sumOf(part.row_groups, "total_uncompressed_size", "BYTE_ARRAY") > LARGEST_SAMPLED_COLUMN;
-    return [{ name, part: isSample && isLarge && !LABELS.includes(name) ? undefined : part }];
+    const isSpared = isLarge
+      ? !LABELS.includes(name)
+      : unsampled.includes(name) && column.element.type === "BYTE_ARRAY";
+    return [{ name, part: isSample && isSpared ? undefined : part }];
   });
   const decoded = parts.flatMap(({ part }) => part?.row_groups ?? []);
   const size = sumOf(decoded, "total_uncompressed_size");
@@ -106,14 +114,14 @@ async function* batchesOfGroup(
 
   const allRows = Number(group.num_rows);
   const batchRows = Math.min(BATCH_ROWS, Math.ceil((allRows * BATCH_BYTES) / (size + 1)));
-  const isWholeFile =
-    isSample && decoded.length === parts.length && group.num_rows === metadata.num_rows && allRows <= batchRows;
+  const isWholeFile = isSample && group.num_rows === metadata.num_rows && allRows <= batchRows;
   const count = isSample && !isWholeFile ? Math.min(SAMPLE_SIZE, allRows) : allRows;
   const columns: (ColumnValues & { name: string })[] = [];
   for (const { name, part } of parts) {
     const column = part ? await decodeColumn(file, part, count) : { valueAt: () => null, rowsNotUtf8: [] };
     columns.push({ name, ...column });
   }
+  const undecoded = parts.flatMap(({ name, part }) => (part ? [] : name));
   const step = isSample ? count : batchRows;
   for (let start = 0; start < count; start += step) {
     const rows = Math.min(step, count - start);
@@ -122,6 +130,6 @@ async function* batchesOfGroup(
       values: packed(rows, (row) => valueAt(start + row)),
       rowsNotUtf8: rowsNotUtf8.filter((row) => row >= start && row < start + step).map((row) => row - start),
     }));
-    yield { rows, columns: slices, isWholeFile };
+    yield { rows, columns: slices, isWholeFile, undecoded };
   }
 }

@@ -19,10 +19,10 @@ class Watchdog {
   readonly timer: NodeJS.Timeout;
 
   constructor(stop: () => void) {
-    let before = process.cpuUsage().user;
+    let before: number | undefined;
     this.timer = setInterval(() => {
       const now = process.cpuUsage().user;
-      this.left -= Math.min(TICK_MILLISECONDS, (now - before) / 1000);
+      this.left -= Math.min(TICK_MILLISECONDS, (now - (before ?? now)) / 1000);
       before = now;
       if (this.left < 0) stop();
     }, TICK_MILLISECONDS);

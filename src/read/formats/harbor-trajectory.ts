@@ -1,5 +1,5 @@
 import { existsSync, realpathSync } from "node:fs";
-import { dirname, join, resolve, sep } from "node:path";
+import { dirname, join, normalize, sep } from "node:path";
 import { valueAt } from "../../rollout/paths.js";
 import { fields, type Selection, selectionOf, union } from "../../rollout/selection.js";
 import { isObject, type JsonObject, objectsIn } from "../../rollout/values.js";
@@ -39,9 +39,9 @@ export function messagesIn(folders: string[], context: FormatContext): JsonObjec
 function partsIn(folder: string, selection: Selection, { outputs, needs }: FormatContext): JsonObject[][] {
   const parts: JsonObject[][] = [];
   const seen = new Set<string>();
-  let path: string | undefined = resolve(folder, "agent", "trajectory.json");
+  let path: string | undefined = `${folder}${sep}agent${sep}trajectory.json`;
   while (path !== undefined && !seen.has(path) && !isSurelyAbsent(path)) {
-    seen.add(path);
+    seen.add(normalize(path));
     const trajectory = readSideFile(path, selection, outputs);
     if (Array.isArray(trajectory)) return [objectsIn(trajectory)];
     if (!isObject(trajectory) || !Array.isArray(trajectory.steps)) break;
