@@ -111,6 +111,8 @@ const EXCERPT_AND_HASH = /^.{0,40}#([0-9a-f]{12})[0-9a-f]{4}$/;
 /** Several lines, six words, the punctuation of a sentence, a run of a script without spaces, or a chat. */
 const SENTENCE = /\n|(?:\s+\S+){5}|\s.*[.?!:]\s*$|[?？。，！]|[\u0e00-\u0e7f\u3040-\u9fff]{16}|^\[\{.*"role":/;
 
+const PLAIN_NAME = /^[\w./:-]{0,256}$/;
+
 function hashedName(text: string): string {
   return `prompt-${digest(text).slice(0, HASH_DIGITS)}`;
 }
@@ -129,6 +131,7 @@ export function promptName(prompt: unknown): string {
 
 /** A logged task or group as reports name it: itself, unless it reads like a prompt. */
 export function taskName(value: unknown): string {
+  if (typeof value === "string" && PLAIN_NAME.test(value)) return value;
   const label = asLabel(value);
   return label.length > 3 && (SENTENCE.test(label) || EXCERPT_AND_HASH.test(label)) ? promptName(label) : label;
 }

@@ -8,7 +8,7 @@ import { RolloutWriter } from "./rollout-writer.js";
 import type { Scored } from "./score-columns.js";
 import { ScoreWriter } from "./score-writer.js";
 
-/** All that is kept of some rollouts, as plain data. */
+/** All that is kept of some rollouts, as plain data. Its tables can be read once they have been joined. */
 export interface Collected {
   readonly rollouts: TableData;
   /** One for each spec. */
@@ -41,7 +41,7 @@ export class Collector {
 
   collected(): Collected {
     return {
-      rollouts: this.rollouts.data(),
+      rollouts: this.rollouts.part(),
       scores: this.scores.map((writer) => writer.scored()),
       sample: this.sample?.data(),
     };

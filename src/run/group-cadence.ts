@@ -2,6 +2,7 @@ import { Entry, emptyContext, type Payment } from "../reward/account.js";
 import type { ComponentValue } from "../reward/component.js";
 import { located } from "../rollout/errors.js";
 import type { JsonObject } from "../rollout/values.js";
+import { joinedAlone } from "../store/join.js";
 import type { Detail } from "./rollout-columns.js";
 import type { Run } from "./run.js";
 import { type Scored, withPay } from "./score-columns.js";
@@ -74,5 +75,5 @@ export function withGroupsPaid(run: Run, { table, terms, seen }: Scored, detail:
     for (const payment of [...paymentsOf(run, row), ...scorer.payments]) writer.writePayment(row, payment);
   }
   const paid = writer.scored();
-  return { table: withPay(table, paid.table), terms: [...terms, ...paid.terms], seen };
+  return { table: withPay(table, joinedAlone(paid.table)), terms: [...terms, ...paid.terms], seen };
 }

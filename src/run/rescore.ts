@@ -4,6 +4,7 @@ import { MISSING_REPORT } from "../rollout/checks.js";
 import type { Hygiene } from "../rollout/hygiene.js";
 import type { Rollout } from "../rollout/rollout.js";
 import type { JsonObject } from "../rollout/values.js";
+import { joinedAlone } from "../store/join.js";
 import { readersOf } from "../store/table.js";
 import { runOf } from "./build.js";
 import type { RolloutColumns } from "./rollout-columns.js";
@@ -48,7 +49,7 @@ function keptRollout(run: Run, row: number): Rollout {
 export function withMoreHygiene(run: Run, names: Hygiene["names"]): Run {
   const writer = new ScoreWriter({ ...run.spec, hygiene: { tags: [], names } }, run.registry, {});
   for (let row = 0; row < run.records; row++) writer.add(keptRollout(run, row));
-  return run.withColumns(readersOf(PAY_COLUMNS, writer.data()));
+  return run.withColumns(readersOf(PAY_COLUMNS, joinedAlone(writer.part())));
 }
 
 function partsOf(list: RolloutColumns["loggedTerms"], row: number): JsonObject {
@@ -77,5 +78,6 @@ export function withTermWeights(run: Run, weights: Record<string, number>): Run 
     const record = { reward, rewards: partsOf(loggedTerms, row), metrics: partsOf(loggedMetrics, row) };
     writer.add({ ...keptRollout(run, row), record });
   }
-  return runOf({ ...stored, spec, scored: { ...writer.scored(), seen: run.seen } }, run);
+  const { table, terms } = writer.scored();
+  return runOf({ ...stored, spec, scored: { table: joinedAlone(table), terms, seen: run.seen } }, run);
 }

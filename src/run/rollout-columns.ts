@@ -1,6 +1,6 @@
 import type { Sampling } from "../behaviours/sample.js";
 import { CHECK_STATUSES, REPORT_STATES } from "../rollout/checks.js";
-import { COUNT, choiceOf, FLAG, ID, LABEL, listOf, NAME, NUMBER } from "../store/columns.js";
+import { COUNT, choiceOf, FLAG, ID, LABEL, listOf, NAME, NUMBER, SERIAL } from "../store/columns.js";
 import type { Readers } from "../store/table.js";
 
 /** What to keep of each rollout beyond the few numbers that the report needs. */
@@ -29,7 +29,7 @@ const NAMED_NUMBERS = listOf({ name: NAME, value: NUMBER, weight: NUMBER });
 /** What is kept of a rollout that is the same under every spec. */
 export const ROLLOUT_COLUMNS = {
   file: LABEL,
-  line: COUNT,
+  line: SERIAL,
   /** How many rollouts stand before it on its line. */
   earlierOnLine: COUNT,
   id: ID,

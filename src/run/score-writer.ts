@@ -63,7 +63,7 @@ export class ScoreWriter extends TableWriter<typeof SCORE_COLUMNS> {
   }
 
   scored(): Scored {
-    return { table: this.data(), terms: termNotesOf(this.scorer), seen: this.scorer.seen };
+    return { table: this.part(), terms: termNotesOf(this.scorer), seen: this.scorer.seen };
   }
 
   private writeDeferred(row: number, waiting: readonly Deferred[]): void {

@@ -1,5 +1,6 @@
 // The kinds of column. A table declares its columns as an object of these.
 import { Choices, Counts, Labels, Lists, Numbers } from "./readers.js";
+import { RunWriter } from "./runs.js";
 import { type Column, type Columns, type Readers, readersOf, TableWriter, type Writers } from "./table.js";
 import {
   ChoiceWriter,
@@ -19,6 +20,9 @@ export const NUMBER: Column<NumberWriter, Numbers> = {
 };
 
 export const COUNT: Column<CountWriter, Counts> = { open: () => new CountWriter(), read: (data) => new Counts(data) };
+
+/** Whole numbers that mostly rise by one from row to row. */
+export const SERIAL: Column<RunWriter, Counts> = { open: () => new RunWriter(), read: COUNT.read };
 
 export const FLAG: Column<FlagWriter, Choices<boolean>> = {
   open: () => new FlagWriter(),

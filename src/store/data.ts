@@ -1,11 +1,18 @@
-import type { TextsData } from "./texts.js";
-
 export type Values = Float64Array | Int32Array | Uint8Array;
+
+export interface TextsData {
+  readonly count: number;
+  readonly bytes: Uint8Array;
+  readonly ends: Uint32Array;
+  readonly hashes: Int32Array;
+}
 
 /** A column as plain data, which can pass between threads. `values` is empty if no row has a value. */
 export interface ColumnData {
   readonly values: Values;
-  /** What the values are the numbers of. Interned texts have one number each. */
+  /** Before the join, some writers give these in place of `values`. A list's are its lengths. */
+  readonly runs?: Int32Array;
+  /** What the values are the numbers of. Interned texts get one number each in the join. */
   readonly texts?: TextsData & { readonly isInterned: boolean };
   /** For a list: the items of all rows. Each value then says where its row's items end. */
   readonly items?: TableData;
@@ -30,24 +37,23 @@ export function isShared({ columns }: TableData): boolean {
   );
 }
 
-/** Shared room for `length` values of the same kind, all absent: NaN among numbers, otherwise 0. */
-export function blankLike<Kind extends Values>(values: Kind, length: number): Kind {
-  const blank = sharedArray(values.constructor as unknown as ArrayKind<Kind>, length);
-  if (blank instanceof Float64Array) blank.fill(Number.NaN);
-  return blank;
+export function sharedLike<Kind extends Values>(values: Kind, length: number): Kind {
+  return sharedArray(values.constructor as unknown as ArrayKind<Kind>, length);
 }
 
 /** A copy of a plain column, in which each key of `lenders` has the value of another row. */
 export function withBorrowed(column: ColumnData, lenders: ReadonlyMap<number, number>, rows: number): ColumnData {
   if (lenders.size === 0 || column.values.length === 0) return column;
-  const values = blankLike(column.values, rows);
+  const values = sharedLike(column.values, rows);
   values.set(column.values);
   for (const [row, lender] of lenders) values[row] = values[lender]!;
   return { ...column, values };
 }
 
-function ownBuffersOf({ values, texts }: ColumnData): ArrayBuffer[] {
-  return [values, ...(texts ? [texts.bytes, texts.ends, texts.hashes] : [])].map(({ buffer }) => buffer as ArrayBuffer);
+function ownBuffersOf({ values, runs, texts }: ColumnData): ArrayBuffer[] {
+  return [runs ?? values, ...(texts ? [texts.bytes, texts.ends, texts.hashes] : [])].map(
+    ({ buffer }) => buffer as ArrayBuffer,
+  );
 }
 
 /** The buffers that move to another thread with the table. */

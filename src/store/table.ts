@@ -44,7 +44,8 @@ export class TableWriter<Declared extends Columns> {
     this.columns = mapColumns(declared, (column) => column.open()) as Writers<Declared>;
   }
 
-  data(): TableData {
+  /** Ends the writing. What it returns can be read only once it has been joined. */
+  part(): TableData {
     return {
       rows: this.rows,
       columns: mapColumns<ColumnWriter, ColumnData>(this.columns, (own) => own.data(this.rows)),

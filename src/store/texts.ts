@@ -1,11 +1,4 @@
-import { sharedArray } from "./data.js";
-
-export interface TextsData {
-  readonly count: number;
-  readonly bytes: Uint8Array;
-  readonly ends: Uint32Array;
-  readonly hashes: Int32Array;
-}
+import { sharedArray, type TextsData } from "./data.js";
 
 /** Marks a code unit that takes two more bytes. */
 const WIDE = 0xff;
@@ -16,7 +9,7 @@ function grown<Values extends Uint8Array | Uint32Array | Int32Array>(
   used: number,
   needed: number,
 ): Values {
-  const larger = new (values.constructor as new (length: number) => Values)(Math.max(needed, 2 * values.length));
+  const larger = new (values.constructor as new (length: number) => Values)(Math.max(needed, 8 * values.length));
   larger.set(values.subarray(0, used));
   return larger;
 }
@@ -31,7 +24,9 @@ export class Texts {
   private bytes: Uint8Array = new Uint8Array(1024);
   private ends: Uint32Array = new Uint32Array(64);
   /** Open addressing over the interned texts. */
-  private slots = new Int32Array(64);
+  private slots = new Int32Array();
+  /** The numbers of texts that were appended lately, by the low bits of their hashes. */
+  private appended: Int32Array | undefined;
   private view: Buffer | undefined;
   /** Texts that were read lately and their numbers, by the low bits of those. */
   private readonly recentTexts: string[] = new Array(RECENT).fill("");
@@ -43,11 +38,13 @@ export class Texts {
   }
 
   /** In shared memory, to take in those of several threads. */
-  static withRoomFor(parts: readonly TextsData[]): Texts {
+  static withRoomFor(parts: readonly TextsData[], isInterned: boolean): Texts {
     const count = parts.reduce((sum, part) => sum + part.count, 1);
     const byteCount = parts.reduce((sum, part) => sum + part.ends[part.count - 1]!, 0);
     const [ends, hashes] = [sharedArray(Uint32Array, count), sharedArray(Int32Array, count)];
-    return Texts.of({ count: 1, bytes: sharedArray(Uint8Array, byteCount), ends, hashes });
+    const texts = Texts.of({ count: 1, bytes: sharedArray(Uint8Array, byteCount), ends, hashes });
+    if (isInterned) texts.growSlots(count);
+    return texts;
   }
 
   /** A number for this text, new even if the text is not. */
@@ -71,9 +68,18 @@ export class Texts {
     return this.count++;
   }
 
-  /** The one number of this text. */
-  intern(text: string): number {
-    return text === "" ? 0 : this.keepIfNew(this.append(text));
+  /** A text that recurs soon keeps its number. To find every repeat here would cost a cache miss for each text. */
+  appendUnlessRecent(text: string): number {
+    const number = this.append(text);
+    this.appended ??= new Int32Array(RECENT);
+    const slot = this.hashes[number]! & (RECENT - 1);
+    const earlier = this.appended[slot]!;
+    if (number === 0 || earlier === 0 || !this.areEqual(earlier, number)) {
+      this.appended[slot] = number;
+      return number;
+    }
+    this.count--;
+    return earlier;
   }
 
   /** Neighbouring rows share their labels, and the names of their checks. */
@@ -109,7 +115,7 @@ export class Texts {
   appendAll({ count, bytes, ends, hashes }: TextsData): number {
     const shift = this.count - 1;
     const start = this.ends[shift]!;
-    this.reserve(count, ends[count - 1]!);
+    this.reserve(count - 1, ends[count - 1]!);
     this.bytes.set(bytes.subarray(0, ends[count - 1]), start);
     this.hashes.set(hashes.subarray(1, count), this.count);
     for (let index = 1; index < count; index++) this.ends[shift + index] = start + ends[index]!;
@@ -117,10 +123,10 @@ export class Texts {
     return shift;
   }
 
-  /** Takes in another thread's interned texts. Returns their new numbers. */
+  /** Takes in other texts, of which equal ones get one number. Returns their new numbers. */
   internAll({ count, bytes, ends, hashes }: TextsData): Int32Array {
-    this.reserve(count, ends[count - 1]!);
-    this.growSlots(this.count + count);
+    this.reserve(count - 1, ends[count - 1]!);
+    this.growSlots(this.count + count - 1);
     const numbers = new Int32Array(count);
     for (let index = 1; index < count; index++) {
       let end = this.ends[this.count - 1]!;
@@ -156,7 +162,6 @@ export class Texts {
       return this.slots[slot]!;
     }
     this.slots[slot] = newest;
-    this.growSlots(this.count);
     return newest;
   }
 

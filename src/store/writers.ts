@@ -1,4 +1,5 @@
 import type { ColumnData, TableData, Values } from "./data.js";
+import { RunWriter } from "./runs.js";
 import type { ColumnWriter } from "./table.js";
 import { Texts } from "./texts.js";
 
@@ -82,20 +83,20 @@ export class ChoiceWriter<Choice> extends ByteWriter {
 }
 
 export class IdWriter implements ColumnWriter {
-  private readonly numbers = new CountWriter();
+  private readonly numbers = new RunWriter();
   private readonly texts = new Texts();
 
   put(row: number, text: string): void {
-    this.numbers.put(row, this.texts.append(text));
+    if (text !== "") this.numbers.put(row, this.texts.append(text));
   }
 
-  data(rows: number): ColumnData {
-    return { ...this.numbers.data(rows), texts: { ...this.texts.data(), isInterned: false } };
+  data(): ColumnData {
+    return { ...this.numbers.data(), texts: { ...this.texts.data(), isInterned: false } };
   }
 }
 
 export class LabelWriter implements ColumnWriter {
-  private readonly numbers = new CountWriter();
+  private readonly numbers = new RunWriter();
   private readonly texts = new Texts();
   private lastText = "";
   private lastNumber = 0;
@@ -103,18 +104,18 @@ export class LabelWriter implements ColumnWriter {
   put(row: number, text: string): void {
     if (text !== this.lastText) {
       this.lastText = text;
-      this.lastNumber = this.texts.intern(text);
+      this.lastNumber = this.texts.appendUnlessRecent(text);
     }
-    this.numbers.put(row, this.lastNumber);
+    if (this.lastNumber !== 0) this.numbers.put(row, this.lastNumber);
   }
 
-  data(rows: number): ColumnData {
-    return { ...this.numbers.data(rows), texts: { ...this.texts.data(), isInterned: true } };
+  data(): ColumnData {
+    return { ...this.numbers.data(), texts: { ...this.texts.data(), isInterned: true } };
   }
 }
 
 export class NameWriter implements ColumnWriter {
-  private readonly numbers = new CountWriter();
+  private readonly numbers = new RunWriter();
   private readonly texts = new Texts();
   private readonly known = new Map([["", 0]]);
   private readonly names = [""];
@@ -125,11 +126,11 @@ export class NameWriter implements ColumnWriter {
   put(row: number, name: string): void {
     const expected = this.successors[this.last]!;
     this.last = this.names[expected] === name ? expected : this.lookUp(name);
-    this.numbers.put(row, this.last);
+    if (this.last !== 0) this.numbers.put(row, this.last);
   }
 
-  data(rows: number): ColumnData {
-    return { ...this.numbers.data(rows), texts: { ...this.texts.data(), isInterned: true } };
+  data(): ColumnData {
+    return { ...this.numbers.data(), texts: { ...this.texts.data(), isInterned: true } };
   }
 
   private lookUp(name: string): number {
@@ -148,15 +149,16 @@ export class NameWriter implements ColumnWriter {
 interface ItemTable<Items> {
   rows: number;
   readonly columns: Items;
-  data(): TableData;
+  part(): TableData;
 }
 
 export class ListWriter<Items> implements ColumnWriter {
   readonly items: Items;
   private readonly table: ItemTable<Items>;
-  private readonly ends = new CountWriter();
-  /** The first row whose end is not written yet. */
-  private next = 0;
+  private readonly lengths = new RunWriter();
+  /** The row that got the last item, and its first item. */
+  private row = -1;
+  private firstItem = 0;
 
   constructor(table: ItemTable<Items>) {
     this.table = table;
@@ -165,19 +167,19 @@ export class ListWriter<Items> implements ColumnWriter {
 
   /** Gives the row one more item, and returns the item's row in `items`. */
   add(row: number): number {
-    if (this.next < row) this.skipTo(row);
-    this.next = row + 1;
-    const item = this.table.rows++;
-    this.ends.put(row, item + 1);
-    return item;
+    if (row !== this.row) this.moveTo(row);
+    return this.table.rows++;
   }
 
   data(rows: number): ColumnData {
-    this.skipTo(rows);
-    return { ...this.ends.data(rows), items: this.table.data() };
+    this.moveTo(rows);
+    return { ...this.lengths.data(), items: this.table.part() };
   }
 
-  private skipTo(row: number): void {
-    while (this.next < row) this.ends.put(this.next++, this.table.rows);
+  private moveTo(row: number): void {
+    const items = this.table.rows;
+    if (items > this.firstItem) this.lengths.put(this.row, items - this.firstItem);
+    this.row = row;
+    this.firstItem = items;
   }
 }
