@@ -6,7 +6,7 @@ import { GATE_NOISE, type SpecComponent } from "./spec.js";
 /** What one term earned in one rollout. */
 export interface Payment {
   readonly name: string;
-  /** False if only a stand-in was paid, for an input that is absent. */
+  /** False if only a default was paid, for an input that is absent. */
   readonly isRead: boolean;
   readonly weight: number;
   /** Before clip, weight and gate. */
@@ -39,24 +39,21 @@ export class Entry implements Payment {
   }
 }
 
-export type MutableContext = Mutable<ComponentContext>;
-
-export function emptyContext(params: JsonObject): MutableContext {
+export function emptyContext(params: JsonObject): Mutable<ComponentContext> {
   return { record: {}, params, turn: {}, index: 0, group: [], checks: undefined, divisor: 1, potentials: undefined };
 }
 
 /** Where accounts keep their entries. */
 export interface Books {
   open(term: string, component: SpecComponent): Entry;
-  /** Called when an entry gets its first value of a rollout. */
-  note(entry: Entry): void;
+  /** An entry joins these when it gets its first value of a rollout. */
+  readonly booked: Entry[];
 }
 
 /** Clips, weights, gates and sums the values of one component, whatever its cadence. */
 export class Account {
   readonly spec: SpecComponent;
   readonly component: Component;
-  readonly context: MutableContext;
   /** The account of the component that this one is gated on. */
   gate: Account | undefined;
   /** A term of non-zero weight had a value. */
@@ -72,7 +69,6 @@ export class Account {
   constructor(spec: SpecComponent, component: Component, own: Entry, books: Books) {
     this.spec = spec;
     this.component = component;
-    this.context = emptyContext(spec.params);
     this.own = own;
     this.books = books;
   }
@@ -81,8 +77,9 @@ export class Account {
     this.pays = false;
     this.isFinite = true;
     this.total = 0;
-    this.turnCount = this.spec.cadence === "turn" ? turnCount : 0;
-    clear(this.byTurn, this.turnCount);
+    if (this.spec.cadence !== "turn") return;
+    this.turnCount = turnCount;
+    clear(this.byTurn, turnCount);
   }
 
   /** Returns false if there was no value. */
@@ -148,8 +145,8 @@ export class Account {
     entry.isBooked = true;
     entry.isRead = false;
     entry.raw = entry.value = entry.contribution = 0;
-    clear(entry.byTurn, this.turnCount);
-    this.books.note(entry);
+    if (this.spec.cadence === "turn") clear(entry.byTurn, this.turnCount);
+    this.books.booked.push(entry);
   }
 }
 

@@ -3,17 +3,17 @@ import { AuditError } from "../rollout/errors.js";
 import { HygieneFilter } from "../rollout/hygiene.js";
 import { rootsOf, valueAt } from "../rollout/paths.js";
 import type { Rollout } from "../rollout/rollout.js";
-import { isAbsent, isObject, type JsonObject } from "../rollout/values.js";
-import { Account, type Books, Entry } from "./account.js";
-import type { ComponentValue, UnscoredReason } from "./component.js";
+import { isAbsent, isObject, type JsonObject, type Mutable } from "../rollout/values.js";
+import { Account, type Books, Entry, emptyContext } from "./account.js";
+import type { ComponentContext, ComponentValue, UnscoredReason } from "./component.js";
 import { NameWatcher } from "./formula/unknown-names.js";
-
 import { type Progress, ProgressReader } from "./progress.js";
 import type { Registry } from "./registry.js";
 import { divisorOf, formulaNamesOf, inGateOrder, type Spec, type SpecComponent, specUses } from "./spec.js";
 
 // Beyond this, sums of squares overflow. Such a value stands for infinity anyway.
 const LARGEST_REWARD = 1e140;
+const NO_TURN: JsonObject = {};
 const NO_TURNS: readonly JsonObject[] = [];
 
 /** What a component of the group cadence needs of a rollout, kept until the group is known. */
@@ -32,7 +32,7 @@ export class Scorer {
   /** Turn fields, globs and potentials met so far. */
   readonly seen = new Set<string>();
   /** The terms that had a value. */
-  payments: Entry[] = [];
+  readonly payments: Entry[] = [];
   deferred: Deferred[] | undefined;
   reward = 0;
   /** Some component with a weight had a value, without counting those deferred. */
@@ -53,10 +53,7 @@ export class Scorer {
 
   constructor(spec: Spec, registry: Registry) {
     this.spec = spec;
-    const books: Books = {
-      open: (term, owner) => this.openEntry(term, owner),
-      note: (entry) => this.payments.push(entry),
-    };
+    const books: Books = { open: (term, owner) => this.openEntry(term, owner), booked: this.payments };
     this.accounts = inGateOrder(spec.components).map(
       (own) => new Account(own, registry.get(own.type)!, this.openEntry(own.name, own), books),
     );
@@ -75,24 +72,27 @@ export class Scorer {
     const turns = this.readsTurns ? turnsOf(record) : NO_TURNS;
     if (this.unseenTurnPaths.length > 0) this.noteTurnFields(turns);
     this.turnCount = turns.length;
-    this.checks = report.state === "valid" ? this.hygiene.scenarioCounts(report, rollout.task) : undefined;
-    this.formulaNames.note(record, this.checks);
+    const checks = report.state === "valid" ? this.hygiene.scenarioCounts(report, rollout.task) : undefined;
+    this.checks = checks;
+    this.formulaNames.note(record, checks);
     this.progress = this.progressReader?.progressOf(rollout, turns);
+    const potentials = this.progress?.potentials;
     const divisor = this.usesDivisor ? divisorOf(this.spec.divisors, rollout.family) : 1;
+    const { accounts } = this;
     this.begin(0, false);
-    for (const account of this.accounts) {
-      const { context } = account;
+    for (let at = 0; at < accounts.length; at++) {
+      const account = accounts[at]!;
+      const { params, cadence } = account.spec;
       account.reset(turns.length);
-      context.record = record;
-      context.checks = this.checks;
-      context.divisor = divisor;
-      context.potentials = this.progress?.potentials;
       if (account.gate !== undefined && !account.gate.pays) continue;
-      if (account.spec.cadence === "group") this.defer(account, record);
-      else run(account, turns);
-      this.add(account, rollout.success);
+      const context = { record, params, turn: NO_TURN, index: 0, group: NO_TURNS, checks, divisor, potentials };
+      if (cadence === "terminal") payAtEnd(account, context);
+      else if (cadence === "turn") payByTurn(account, context, turns);
+      else this.defer(account, record);
+      this.add(account);
+      if (!account.isFinite) this.unscored ??= whyUnscored(account, context, rollout.success);
     }
-    this.settle(this.deferred?.some(({ component }) => this.accountOf(component)!.spec.weight !== 0));
+    this.settle(this.deferred !== undefined && this.mayPayLater(this.deferred));
   }
 
   /** Goes on from what a rollout has earned so far, with the values of its deferred components. */
@@ -107,7 +107,8 @@ export class Scorer {
       account.reset(0);
       if (account.gate) account.gate.total = gateTotal;
       account.pay(value);
-      this.add(account, undefined);
+      this.add(account);
+      if (!account.isFinite) this.unscored ??= whyUnscored(account, emptyContext(account.spec.params));
     }
     this.settle(false);
   }
@@ -123,19 +124,16 @@ export class Scorer {
     this.pays = pays;
   }
 
-  private add(
-    { total, pays, isFinite: hasFiniteValue, spec, component, context }: Account,
-    success: boolean | null | undefined,
-  ): void {
+  private add({ total, pays }: Account): void {
     this.reward += total;
     this.pays ||= pays;
-    if (!hasFiniteValue)
-      this.unscored ??=
-        component.whyUnscored?.(context) ??
-        (success === null && spec.reads.includes("success") ? "unknown outcome" : "not finite");
   }
 
-  private settle(mayPayLater = false): void {
+  private mayPayLater(deferred: readonly Deferred[]): boolean {
+    return deferred.some(({ component }) => this.accountOf(component)!.spec.weight !== 0);
+  }
+
+  private settle(mayPayLater: boolean): void {
     if (!this.pays && !mayPayLater) this.unscored ??= "no input";
     else if (!(Math.abs(this.reward) < LARGEST_REWARD)) this.unscored ??= "not finite";
   }
@@ -167,18 +165,28 @@ export class Scorer {
   }
 }
 
-function run(account: Account, turns: readonly JsonObject[]): void {
-  const { component, context, spec } = account;
-  if (spec.cadence === "terminal") {
-    if (!account.pay(component.compute(context))) account.pay(component.standIn?.(context), 0, true);
-  } else if (turns.length === 0) account.pay(component.withoutTurns?.(context));
-  else {
-    for (let index = 0; index < turns.length; index++) {
-      context.turn = turns[index]!;
-      context.index = index;
-      account.pay(component.compute(context), index);
-    }
+function payAtEnd(account: Account, context: ComponentContext): void {
+  const { component } = account;
+  if (!account.pay(component.compute(context))) account.pay(component.standIn?.(context), 0, true);
+}
+
+function payByTurn(account: Account, context: Mutable<ComponentContext>, turns: readonly JsonObject[]): void {
+  const { component } = account;
+  if (turns.length === 0) account.pay(component.withoutTurns?.(context));
+  for (let index = 0; index < turns.length; index++) {
+    context.turn = turns[index]!;
+    context.index = index;
+    account.pay(component.compute(context), index);
   }
+}
+
+function whyUnscored(
+  { component, spec }: Account,
+  context: ComponentContext,
+  success?: boolean | null,
+): UnscoredReason {
+  const lacksOutcome = success === null && spec.reads.includes("success");
+  return component.whyUnscored?.(context) ?? (lacksOutcome ? "unknown outcome" : "not finite");
 }
 
 function turnsOf({ turns }: JsonObject): readonly JsonObject[] {

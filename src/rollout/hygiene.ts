@@ -66,16 +66,15 @@ export class HygieneFilter {
   }
 
   scenarioCounts(report: CheckReport, task: string): CheckCounts {
+    if (!report.hasTags && this.byTask.size === 0) return report;
     let { passed, ran, listed } = report;
-    if (report.hasTags || this.byTask.size > 0) {
-      for (const [index, test] of report.tests.entries()) {
-        if (!this.covers(test, task)) continue;
-        const status = statusOf(test);
-        const count = report.counts?.[index] ?? 1;
-        listed -= count;
-        if (status !== "skipped") ran -= count;
-        if (status === "passed") passed -= count;
-      }
+    for (const [index, test] of report.tests.entries()) {
+      if (!this.covers(test, task)) continue;
+      const status = statusOf(test);
+      const count = report.counts?.[index] ?? 1;
+      listed -= count;
+      if (status !== "skipped") ran -= count;
+      if (status === "passed") passed -= count;
     }
     return { passed, ran, listed };
   }

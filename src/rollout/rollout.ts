@@ -11,12 +11,12 @@ export interface GeneratedText {
   /** Whether the reply's final answer equals `answer`; undefined without a reference. */
   readonly matchesAnswer: boolean | undefined;
   /** Reads as sentences, or is long: not a short structured answer, which repeats by chance. */
-  readonly isProse?: boolean;
+  readonly isProse: boolean;
   /** Tool results, and those that are flagged as errors or begin with one. Undefined where the log cannot know. */
-  readonly toolResults?: number | undefined;
-  readonly toolErrors?: number | undefined;
+  readonly toolResults: number | undefined;
+  readonly toolErrors: number | undefined;
   /** The last turn calls a tool, gets no result and does not submit. Undefined where there is no tool call. */
-  readonly endsOnOpenCall?: boolean | undefined;
+  readonly endsOnOpenCall: boolean | undefined;
 }
 
 /** One attempt at one task, whatever tool logged it. Absent labels are "". */
@@ -105,8 +105,6 @@ export const ALIASES: Readonly<Record<string, readonly string[]>> = {
 };
 
 export const ALIAS_NAMES: readonly string[] = [...new Set(Object.values(ALIASES).flat())];
-export const STAND_INS = ALIASES;
-export const STAND_IN_NAMES = ALIAS_NAMES;
 
 export const ROLLOUT_FIELDS: readonly string[] = [
   ...CORE_FIELDS,

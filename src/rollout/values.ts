@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import { AuditError } from "./errors.js";
 import { quoted } from "./wording.js";
 
@@ -143,7 +143,7 @@ export function namesOfTask(written: unknown): string[] {
 
 export function digest(value: unknown): string {
   const text = typeof value === "string" ? value : canonicalJson(value);
-  return createHash("sha256").update(text).digest("hex").slice(0, 16);
+  return hash("sha256", text).slice(0, 16);
 }
 
 /** The same text for equal values, whatever the order of their keys. */

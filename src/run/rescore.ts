@@ -65,11 +65,10 @@ function partsOf(list: RolloutColumns["loggedTerms"], row: number): JsonObject {
 export function withTermWeights(run: Run, weights: Record<string, number>): Run {
   const stored = run.stored!;
   const { loggedTerms, loggedMetrics, unscored } = run.columns;
-  const components = run.spec.components.map((component) => ({
-    ...component,
-    params: { ...component.params, weights },
-    writtenParams: { ...component.writtenParams, weights },
-  }));
+  const components = run.spec.components.map(({ params, writtenParams, ...component }) => {
+    const all = { weights: { ...(params.weights as JsonObject), ...weights } };
+    return { ...component, params: { ...params, ...all }, writtenParams: { ...writtenParams, ...all } };
+  });
   const spec = { ...run.spec, components, fittedWeights: weights };
   const writer = new ScoreWriter(spec, run.registry, stored.detail);
   for (let row = 0; row < run.records; row++) {

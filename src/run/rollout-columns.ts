@@ -1,6 +1,6 @@
 import type { Sampling } from "../behaviours/sample.js";
 import { CHECK_STATUSES, REPORT_STATES } from "../rollout/checks.js";
-import { COUNT, choiceOf, FLAG, ID, LABEL, listOf, NAME, NUMBER, SERIAL } from "../store/columns.js";
+import { COUNT, choiceOf, FLAG, ID, LABEL, listOf, NAME, NUMBER, SERIAL, truthOr } from "../store/columns.js";
 import type { Readers } from "../store/table.js";
 
 /** What to keep of each rollout beyond the few numbers that the report needs. */
@@ -23,7 +23,7 @@ export interface Detail {
 }
 
 /** Undefined where the record does not say. */
-const YES_OR_NO = choiceOf([undefined, false, true]);
+const YES_OR_NO = truthOr(undefined);
 const NAMED_NUMBERS = listOf({ name: NAME, value: NUMBER, weight: NUMBER });
 
 /** What is kept of a rollout that is the same under every spec. */
@@ -43,7 +43,7 @@ export const ROLLOUT_COLUMNS = {
   step: NUMBER,
   field: LABEL,
   /** The outcome that the audit judges by: under labels, theirs. */
-  success: choiceOf([null, false, true]),
+  success: truthOr(null),
   /** Only under labels. */
   loggedSuccess: choiceOf([undefined, null, false, true]),
   /** Where the outcome was read, if not from our own field. */
@@ -91,8 +91,4 @@ export function pathsKept({ prompts, field, length, skipsText }: Detail): string
     ...(length ? ["length"] : []),
     ...(skipsText ? [] : ["tool_calls", "chars", "answer"]),
   ];
-}
-
-export function rolloutColumns(detail: Detail, _hygiene: unknown): typeof ROLLOUT_COLUMNS {
-  return { ...ROLLOUT_COLUMNS, file: { ...LABEL, reads: pathsKept(detail) } };
 }

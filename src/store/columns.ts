@@ -11,6 +11,7 @@ import {
   ListWriter,
   NameWriter,
   NumberWriter,
+  TruthWriter,
 } from "./writers.js";
 
 /** NaN counts as no value. */
@@ -28,6 +29,11 @@ export const FLAG: Column<FlagWriter, Choices<boolean>> = {
   open: () => new FlagWriter(),
   read: (data) => new Choices(data, [false, true]),
 };
+
+/** True, false or `none`. */
+export function truthOr<const None extends null | undefined>(none: None): Column<TruthWriter, Choices<boolean | None>> {
+  return { open: () => new TruthWriter(), read: (data) => new Choices(data, [none, false, true]) };
+}
 
 /** Text that neighbouring rows tend to share, such as a task. */
 export const LABEL: Column<LabelWriter, Labels> = { open: () => new LabelWriter(), read: (data) => new Labels(data) };

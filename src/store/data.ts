@@ -30,6 +30,16 @@ export function sharedArray<Kind>(kind: ArrayKind<Kind>, length: number): Kind {
   return new kind(new SharedArrayBuffer(length * kind.BYTES_PER_ELEMENT));
 }
 
+const MOST_SPARE_BYTES = 2 ** 28;
+
+/** A copy with room for at least `needed` values. Room that is never written costs no memory, so it is generous. */
+export function grown<Kind extends Values | Uint32Array>(values: Kind, needed: number): Kind {
+  const spare = Math.min(15 * needed + 256, Math.max(needed / 2, MOST_SPARE_BYTES / values.BYTES_PER_ELEMENT));
+  const larger = new (values.constructor as new (length: number) => Kind)(Math.ceil(needed + spare));
+  larger.set(values);
+  return larger;
+}
+
 /** As a table is that several threads have read. */
 export function isShared({ columns }: TableData): boolean {
   return Object.values(columns).every(

@@ -1,6 +1,6 @@
 // Whole numbers in runs that rise by a fixed step, as lines do, or stay the same, as the task of a group does.
 // A thread then touches no memory for most rows, and the join writes each such column once.
-import type { ColumnData } from "./data.js";
+import { type ColumnData, grown } from "./data.js";
 
 /** The cells of a run: its first row, the row after its last, its first value, and its step. */
 const WIDTH = 4;
@@ -37,11 +37,7 @@ export class RunWriter {
   private close(): void {
     const { length } = this;
     if (this.start === this.end) return;
-    if (length === this.runs.length) {
-      const larger = new Int32Array(WIDTH * (2 * length + 16));
-      larger.set(this.runs);
-      this.runs = larger;
-    }
+    if (length + WIDTH > this.runs.length) this.runs = grown(this.runs, length + WIDTH);
     this.runs[length] = this.start;
     this.runs[length + 1] = this.end;
     this.runs[length + 2] = this.first;
@@ -72,8 +68,9 @@ export class RunReader {
       const end = Math.min(to, runs[at + 1]!);
       const step = runs[at + 3]!;
       let value = runs[at + 2]! + (start - runs[at]!) * step;
-      for (let row = start; row < end; row++, value += step)
-        into[row - from] = typeof change === "number" ? value + change : change[value]!;
+      if (typeof change === "number")
+        for (let row = start; row < end; row++, value += step) into[row - from] = value + change;
+      else for (let row = start; row < end; row++, value += step) into[row - from] = change[value]!;
       this.at = at;
     }
   }

@@ -7,7 +7,6 @@ export interface ColumnWriter {
 
 /** How a column is written, and how it is read back. */
 export interface Column<Writer extends ColumnWriter = ColumnWriter, Reader = unknown> {
-  readonly reads?: readonly string[];
   open(): Writer;
   read(data: ColumnData): Reader;
 }
@@ -25,10 +24,6 @@ function mapColumns<From, To>(
   change: (column: From, name: string) => To,
 ): Record<string, To> {
   return Object.fromEntries(Object.entries(columns).map(([name, column]) => [name, change(column, name)]));
-}
-
-export function pathsRead(columns: Columns): string[] {
-  return Object.values(columns).flatMap(({ reads = [] }) => reads);
 }
 
 export function readersOf<Declared extends Columns>(columns: Declared, table: TableData): Readers<Declared> {

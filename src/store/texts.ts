@@ -1,18 +1,8 @@
-import { sharedArray, type TextsData } from "./data.js";
+import { grown, sharedArray, type TextsData } from "./data.js";
 
 /** Marks a code unit that takes two more bytes. */
 const WIDE = 0xff;
 const RECENT = 1024;
-
-function grown<Values extends Uint8Array | Uint32Array | Int32Array>(
-  values: Values,
-  used: number,
-  needed: number,
-): Values {
-  const larger = new (values.constructor as new (length: number) => Values)(Math.max(needed, 8 * values.length));
-  larger.set(values.subarray(0, used));
-  return larger;
-}
 
 /**
  * Numbered texts in typed arrays; number 0 is "". Millions of ids as strings would cost several times the memory,
@@ -145,12 +135,12 @@ export class Texts {
   private reserve(texts: number, byteCount: number): void {
     const used = this.ends[this.count - 1]!;
     if (used + byteCount > this.bytes.length) {
-      this.bytes = grown(this.bytes, used, used + byteCount);
+      this.bytes = grown(this.bytes.subarray(0, used), used + byteCount);
       this.view = undefined;
     }
     if (this.count + texts > this.ends.length) {
-      this.ends = grown(this.ends, this.count, this.count + texts);
-      this.hashes = grown(this.hashes, this.count, this.count + texts);
+      this.ends = grown(this.ends, this.count + texts);
+      this.hashes = grown(this.hashes, this.count + texts);
     }
   }
 

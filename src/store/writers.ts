@@ -1,21 +1,14 @@
-import type { ColumnData, TableData, Values } from "./data.js";
+import { type ColumnData, grown, type TableData, type Values } from "./data.js";
 import { RunWriter } from "./runs.js";
 import type { ColumnWriter } from "./table.js";
 import { Texts } from "./texts.js";
 
 // Each kind of array has a class of its own, so that V8 sees one type at each store.
 
-/** Room that is never written costs no memory, so it can be generous. */
-function withRoomFor<Kind extends Values>(values: Kind, row: number): Kind {
-  const larger = new (values.constructor as new (length: number) => Kind)(8 * row + 256);
-  larger.set(values);
-  return larger;
-}
-
 /** Exactly `rows` values, unless there is none. */
 function cutTo<Kind extends Values>(values: Kind, rows: number): Kind {
   if (values.length === 0) return values;
-  return (values.length < rows ? withRoomFor(values, rows) : values).subarray(0, rows) as Kind;
+  return (values.length < rows ? grown(values, rows) : values).subarray(0, rows) as Kind;
 }
 
 export class NumberWriter implements ColumnWriter {
@@ -24,7 +17,7 @@ export class NumberWriter implements ColumnWriter {
 
   put(row: number, value: number | undefined): void {
     if (value === undefined || Number.isNaN(value)) return;
-    if (row >= this.values.length) this.values = withRoomFor(this.values, row);
+    if (row >= this.values.length) this.values = grown(this.values, row + 1);
     for (let skipped = this.length; skipped < row; skipped++) this.values[skipped] = Number.NaN;
     this.values[row] = value;
     this.length = row + 1;
@@ -40,7 +33,7 @@ export class CountWriter implements ColumnWriter {
 
   put(row: number, count: number): void {
     if (count === 0) return;
-    if (row >= this.values.length) this.values = withRoomFor(this.values, row);
+    if (row >= this.values.length) this.values = grown(this.values, row + 1);
     this.values[row] = count;
   }
 
@@ -53,7 +46,7 @@ class ByteWriter implements ColumnWriter {
   private values = new Uint8Array();
 
   protected putByte(row: number, byte: number): void {
-    if (row >= this.values.length) this.values = withRoomFor(this.values, row);
+    if (row >= this.values.length) this.values = grown(this.values, row + 1);
     this.values[row] = byte;
   }
 
@@ -78,7 +71,16 @@ export class ChoiceWriter<Choice> extends ByteWriter {
 
   put(row: number, choice: Choice): void {
     const { choices } = this;
-    for (let code = 1; code < choices.length; code++) if (choices[code] === choice) this.putByte(row, code);
+    let code = choices.length - 1;
+    while (code > 0 && choices[code] !== choice) code--;
+    if (code > 0) this.putByte(row, code);
+  }
+}
+
+/** For the choices none, false and true, which V8 would compare slowly as values of mixed types. */
+export class TruthWriter extends ByteWriter {
+  put(row: number, truth: boolean | null | undefined): void {
+    if (typeof truth === "boolean") this.putByte(row, truth ? 2 : 1);
   }
 }
 

@@ -2,7 +2,7 @@ import { selectChecks } from "../../rollout/checks.js";
 import { wants, wantsEachCheck } from "../../rollout/rollout.js";
 import { fields } from "../../rollout/selection.js";
 import type { JsonObject } from "../../rollout/values.js";
-import { selectMessages, selectOwnTexts, selectReply, TRANSCRIPT_KEYS } from "../transcript.js";
+import { DEFERRED, selectMessages, selectOwnTexts, selectReply, TRANSCRIPT_KEYS } from "../transcript.js";
 import { hasKeys, wantsAnswer } from "./entries.js";
 import type { Format } from "./format.js";
 
@@ -44,7 +44,7 @@ export const native: Format = {
       truncated: true,
       error: true,
       advantage: true,
-      prompt: true,
+      prompt: DEFERRED,
       response: selectReply(needs),
       ...selectOwnTexts(needs),
       answer: wantsAnswer(needs),

@@ -2,7 +2,7 @@ import { ALIAS_NAMES, ALIASES, ROLLOUT_FIELDS } from "../../rollout/rollout.js";
 import { fields, type Selection, selectionOf, union } from "../../rollout/selection.js";
 import { asNumber, asTruth, isAbsent, isChat, isObject, type JsonObject } from "../../rollout/values.js";
 import type { ReadSettings } from "../settings.js";
-import { isText } from "../transcript.js";
+import { decoded, isText } from "../transcript.js";
 
 /** Undefined for a value of the wrong kind, and where the record says the same in another way. */
 type Reader = (value: unknown, record: JsonObject) => unknown;
@@ -28,7 +28,10 @@ const READERS: Record<string, Reader> = {
   finish_reason: (value) => (typeof value === "string" && value !== "" ? LIMITS.test(value) : undefined),
   advantage: (value) =>
     Array.isArray(value) && value.every((item) => item === value[0]) ? asMeasure(value[0]) : asMeasure(value),
-  prompt: (value) => (isText(value) || isChat(value) ? value : undefined),
+  prompt: (value) => {
+    const prompt = decoded(value);
+    return typeof prompt === "string" || isChat(prompt) ? prompt : undefined;
+  },
   response: (value, record) => (isText(value) && !endsOnReply(record) ? value : undefined),
   messages: (value) => (isChat(value) || (Array.isArray(value) && value.length === 0) ? value : undefined),
   answer: asScalar,

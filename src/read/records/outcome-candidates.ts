@@ -35,7 +35,7 @@ interface FieldTally {
 export type FieldTallies = Map<string, FieldTally>;
 
 const MOST_KEYS = 200;
-export const LIKELY_OUTCOME = /succe|solved|correct|pass|acc|answer|match|test/i;
+const LIKELY_OUTCOME = /succe|solved|correct|pass|acc|answer|match|test/i;
 /** Each is tested on a path in snake case. */
 const IMPLAUSIBLE = [
   // What names or describes the rollout.

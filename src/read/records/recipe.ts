@@ -1,7 +1,6 @@
 import { selectReport } from "../../rollout/checks.js";
 import { ensured } from "../../rollout/collections.js";
 import { AuditError } from "../../rollout/errors.js";
-import { isPosition } from "../../rollout/ids.js";
 import { leavesOf, selectPaths } from "../../rollout/paths.js";
 import { wantsEachCheck } from "../../rollout/rollout.js";
 import { fields, type Selection, union } from "../../rollout/selection.js";
@@ -26,7 +25,7 @@ export interface Recipe {
   readonly listRows: ListRows | undefined;
   /** The sample has no outcome, so fields that could be one are read too. */
   readonly seeksOutcome: boolean;
-  /** Line numbers name its groups or its labels, and a thread that starts mid-file does not know them. */
+  /** Line numbers name its groups, and a thread that starts mid-file does not know them. */
   readonly needsLines: boolean;
 }
 
@@ -36,7 +35,6 @@ export class RecipeMaker {
   private readonly settings: ReadSettings;
   private readonly notes: ReadNotes;
   private readonly reportSelection: Selection;
-  private readonly labelsNameLines: boolean;
   /** The scanner compiles each selection object once, so equal selections must be one object. */
   private readonly selections = new Map<string, Selection>();
 
@@ -44,7 +42,6 @@ export class RecipeMaker {
     this.settings = settings;
     this.notes = notes;
     this.reportSelection = selectReport(wantsEachCheck(settings.needs));
-    this.labelsNameLines = Boolean(settings.labels?.rows.some(({ id }) => isPosition(id)));
     // A path that `--field` names in vain must not be offered back as a guess.
     const isMapped = (path: string): boolean => settings.fields.some(([, mapped]) => mapped === path);
     for (const path of settings.labels?.paths ?? []) notes.foundPaths.add(isMapped(path) ? `labels.${path}` : path);
@@ -71,7 +68,7 @@ export class RecipeMaker {
     const skipped = Object.fromEntries([...withheld, "ctrf", "checks"].map((key) => [key, false]));
     const ours = union(
       format.select(context),
-      hasListRows && fields({ tokens: true, rewards: true, completions: true }),
+      hasListRows && fields({ tokens: true, prompt: true, rewards: true, completions: true }),
       selectPaths([...needs.paths, ...settings.fields.map(([, path]) => path)]),
       seeksOutcome && selectPaths(new Set(entries.flatMap(numericPaths).filter(isListed))),
       needs.everything && fields(skipped, true),
@@ -80,8 +77,7 @@ export class RecipeMaker {
     const wanted = format.nesting?.select?.(entry) ?? entry;
     const isLenient = needs.isForShow && typeof wanted === "object";
     const selection = this.shared(isLenient ? { ...wanted, strings: "lenient" } : wanted);
-    const needsLines = hasListRows || this.labelsNameLines;
-    return { format, settings, context, selection, aliases, listRows, seeksOutcome, needsLines };
+    return { format, settings, context, selection, aliases, listRows, seeksOutcome, needsLines: hasListRows };
   }
 
   private noteFoundPaths(entries: JsonObject[], isListed: (path: string) => boolean): void {
