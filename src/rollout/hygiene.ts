@@ -66,8 +66,8 @@ export class HygieneFilter {
   }
 
   scenarioCounts(report: CheckReport, task: string): CheckCounts {
-    if (!report.hasTags && this.byTask.size === 0) return report;
     let { passed, ran, listed } = report;
+    if (!report.hasTags && this.byTask.size === 0) return { passed, ran, listed };
     for (const [index, test] of report.tests.entries()) {
       if (!this.covers(test, task)) continue;
       const status = statusOf(test);

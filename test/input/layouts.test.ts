@@ -98,8 +98,8 @@ describe("folders", () => {
     ["folder", 8],
     ["file", 4],
   ])("--runs %s gives %i pairs, unless the records name their run", async (runs, pairs) => {
-    const pair = [true, false].map((success) => ({ task: "t", success, reward: 1 }));
     for (const file of ["a/1", "a/2", "b/1", "b/2"]) {
+      const pair = [true, false].map((success) => ({ task: "t", success, reward: 1, note: file }));
       write(`d/${file}.jsonl`, pair);
       write(
         `named/${file}.jsonl`,

@@ -2,7 +2,7 @@ import { ALIAS_NAMES, ALIASES, ROLLOUT_FIELDS } from "../../rollout/rollout.js";
 import { fields, type Selection, selectionOf, union } from "../../rollout/selection.js";
 import { asNumber, asTruth, isAbsent, isChat, isObject, type JsonObject } from "../../rollout/values.js";
 import type { ReadSettings } from "../settings.js";
-import { decoded, isText } from "../transcript.js";
+import { asMessages, decoded, isText } from "../transcript.js";
 
 /** Undefined for a value of the wrong kind, and where the record says the same in another way. */
 type Reader = (value: unknown, record: JsonObject) => unknown;
@@ -33,7 +33,7 @@ const READERS: Record<string, Reader> = {
     return typeof prompt === "string" || isChat(prompt) ? prompt : undefined;
   },
   response: (value, record) => (isText(value) && !endsOnReply(record) ? value : undefined),
-  messages: (value) => (isChat(value) || (Array.isArray(value) && value.length === 0) ? value : undefined),
+  messages: (value) => (isChat(value) || (Array.isArray(value) && value.length === 0) ? asMessages(value) : undefined),
   answer: asScalar,
 };
 
