@@ -33,7 +33,7 @@ export function ruleVerdict({ metric, verdict, by_construction, waived }: Rule, 
     : "pass";
 }
 
-export function ruleNotes({ gate: { rules, baseline }, spec }: GateReport): string[] {
+function ruleNotes({ gate: { rules, baseline }, spec }: GateReport): string[] {
   const given = rules.filter(holdsByConstruction).map(({ metric }) => metric);
   return [
     given.length > 0 && `Met by construction, on any log: ${given.join(", ")}.`,
@@ -43,7 +43,7 @@ export function ruleNotes({ gate: { rules, baseline }, spec }: GateReport): stri
   ].filter((note) => note !== false);
 }
 
-export function holdsByConstruction({ by_construction, verdict, waived }: Rule): boolean {
+function holdsByConstruction({ by_construction, verdict, waived }: Rule): boolean {
   return by_construction && verdict === "pass" && !waived;
 }
 

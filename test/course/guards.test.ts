@@ -169,9 +169,7 @@ describe("divergence", () => {
   });
 
   test("a brief low just before does not make a gain larger", () => {
-    expect(
-      run((step) => (step < 27 ? 0.1 : step < 30 ? 0.06 : 0.13)).filter(({ code }) => code === DIVERGENCE),
-    ).toEqual([]);
+    expect(run((step, seat) => (step < 27 ? 0.1 : step < 30 ? 0.06 : 0.13) + seat / 1e4 + step / 1e6)).toEqual([]);
   });
 
   test("where nothing fails there is none", () => {

@@ -104,8 +104,17 @@ it("limits the mean of a definition, by either name and against a baseline", asy
 it("a shortcut leads the conclusion, and holds the gate until someone has decided", async () => {
   const run = withShortcut();
   const report = await json(`gate ${given(run, "logged", "--health-only")}`, 3);
-  expect(report.conclusion).toMatch(/^from step (19|20|21)\b/i);
+  expect(report.conclusion).toMatch(/^A possible shortcut .* step 20\b/);
   await gateOf(0, run, "--health-only --allow shortcut");
   await gateOf(1, run, "--health-only --fail-on shortcut");
   await gateOf(3, run, "--health-only --fail-on shortcut --no-behaviours");
 });
+
+it.each(["reward", "reward + 1", "3 * reward"])(
+  "%s cannot be tested against an outcome cut from the reward",
+  async (formula) => {
+    write("run.jsonl", sound(5));
+    const { gate } = await json(`gate run.jsonl --formula '${formula}' --success 'reward>=1'`, 3);
+    expect(gate.rules.at(-1).metric).toBe("circular_success");
+  },
+);

@@ -24,10 +24,20 @@ function twoConstants({ run, figures: { metrics } }: Evidence): string | undefin
     : undefined;
 }
 
+/** A formula that only shifts or scales the number that an outcome is cut from, and so ranks by it, as `reward + 1` does. */
+function reshapes({ run, figures: { metrics, spec } }: Evidence, source: string): boolean {
+  if (spec.formula === undefined || metrics.inversions || metrics.ties) return false;
+  const names = run.spec.components.flatMap(({ formulaNames }) => formulaNames.map(({ path }) => path));
+  const cutFrom = /^(\S+?)\s*[<>]/.exec(source)?.[1];
+  return names.length > 0 && names.every((name) => name === cutFrom);
+}
+
 function circularity(evidence: Evidence): string | undefined {
   const sources = [...evidence.outcomeSources];
   if (sources.length === 0) return undefined;
-  const cutFromReward = sources.filter(([, { isCutFromReward }]) => isCutFromReward).map(([name]) => name);
+  const cutFromReward = sources
+    .filter(([name, { isCutFromReward }]) => isCutFromReward || reshapes(evidence, name))
+    .map(([name]) => name);
   if (cutFromReward.length > 0)
     return `The outcome (${listed(cutFromReward.sort())}) is read from the very number being audited.`;
   if (evidence.totals.of(offOutcome) === 0 || sources.every(([, { isEchoed }]) => isEchoed))

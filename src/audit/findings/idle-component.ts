@@ -94,7 +94,7 @@ export const idleComponent: FindingKind = {
   dependsOnLevel: true,
   topic: "grading",
   brief: () => "a term never varies",
-  needs: [TERMS],
+  needs: [{ ...TERMS, isMet: (figures, run) => TERMS.isMet(figures, run) || rewardMetrics(run).length > 0 }],
   gate: { from: "error", verdict: "fail" },
   find(evidence) {
     const { run, figures, scored } = evidence;

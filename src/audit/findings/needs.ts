@@ -25,7 +25,7 @@ export function measured(metric: MetricName, what: string): Need {
 export function atLeast(count: number, what: "rollouts" | "groups"): Need {
   return {
     what: `${count} ${what}`,
-    isMet: ({ input, metrics }) => (what === "groups" ? metrics.groups! : input.rollouts) >= count,
+    isMet: ({ input, metrics }) => (what === "groups" ? metrics.groups! : input.rollouts - input.unscored) >= count,
   };
 }
 

@@ -1,12 +1,16 @@
 import { decimal } from "../../rollout/wording.js";
 import { findDivergence } from "../course/divergence.js";
+import { withLikelyOutcome } from "../course/likely-outcome.js";
 import { courseFinding, orByLikelyOutcome, payOf, termName } from "./course-finding.js";
 import { OUTCOME, STEPS } from "./needs.js";
 import { changeText } from "./onset.js";
 
 const divergence = courseFinding({
   brief: (_, finding) => `step ${finding?.onset}: ${finding?.component ?? "reward"} outruns success`,
-  needs: [STEPS, OUTCOME],
+  needs: [
+    STEPS,
+    { ...OUTCOME, isMet: (figures, run) => OUTCOME.isMet(figures, run) || withLikelyOutcome(run) !== undefined },
+  ],
   detect: findDivergence,
   title({ component, gain, success, periods }) {
     const through = component === undefined ? "" : ` through ${termName(component)}`;
