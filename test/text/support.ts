@@ -1,6 +1,8 @@
 import fc from "fast-check";
 import { expect } from "vitest";
 import { parseJson } from "../../src/read/json/parse.js";
+import { Phase, Region } from "../../src/read/json/protocol.js";
+import { Scanner } from "../../src/read/json/scanner.js";
 import { generatedTextOf, selectMessages, selectReply } from "../../src/read/transcript.js";
 import { fields } from "../../src/rollout/selection.js";
 
@@ -9,9 +11,23 @@ export function selectionFor(...paths) {
   return fields({ messages: selectMessages(needs), response: selectReply(needs), answer: true });
 }
 
-/** As an audit measures a JSON record. */
-export const scanned = (json, paths = ["chars"]) =>
-  generatedTextOf(parseJson(Buffer.from(json), selectionFor(...paths)));
+/** As an audit measures a JSON record: while its text is still in the scanner, and from a side file. */
+export function scanned(json, paths = ["chars"]) {
+  const selection = selectionFor(...paths);
+  const expected = generatedTextOf(parseJson(Buffer.from(json), selection));
+  const scanner = Scanner.acquire();
+  const bytes = Buffer.from(json);
+  const end = Region.Input + bytes.length;
+  scanner.reserve(end);
+  scanner.memory.bytes.set(bytes, Region.Input);
+  scanner.endInputAt(end);
+  scanner.select(selection);
+  scanner.scan({ address: Region.Input, line: 1, phase: Phase.Document }, end, true);
+  scanner.tape.line();
+  expect(generatedTextOf(scanner.tape.value())).toEqual(expected);
+  scanner.release();
+  return expected;
+}
 
 const escapeUnit = (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
 

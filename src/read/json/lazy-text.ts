@@ -1,10 +1,9 @@
 import type { Memory } from "./memory.js";
-import { Byte, TextCell, type TextFlag, TokenBits } from "./protocol.js";
+import { Byte, TextCell, TextFlag, TokenBits } from "./protocol.js";
 
 const NO_CELLS = new Int32Array(0);
 /** As in \u00e9. */
 const MAX_BYTES_PER_UNIT = 6;
-const NEAR = 48;
 
 /** Hashes are kept in halves, which V8 need not box. */
 export interface Measures {
@@ -19,6 +18,9 @@ export function measuresAt(cells: Int32Array, first: number): Measures {
   return { chars, hashLow: cells[first + TextCell.HashLow]!, hashHigh: cells[first + TextCell.HashHigh]! };
 }
 
+/** assembly/search.ts */
+export type FindLast = (start: number, end: number, first: number, last: number, length: number) => number;
+
 /** The input and the tape that the lazy texts of one batch of records stand in. */
 export class TextSource {
   bytes: Buffer;
@@ -26,9 +28,12 @@ export class TextSource {
   /** The address of the first of `bytes`. */
   origin = 0;
   isUsed = false;
+  /** Only while the bytes are the scanner's own. */
+  findLast: FindLast | undefined;
   private firstCell = 0;
 
-  constructor({ bytes, cells }: Memory) {
+  constructor({ bytes, cells }: Memory, findLast: FindLast) {
+    this.findLast = findLast;
     this.bytes = bytes;
     this.cells = cells;
   }
@@ -38,6 +43,7 @@ export class TextSource {
     if (!this.isUsed) return;
     this.bytes = Buffer.from(this.bytes.subarray(start, end));
     this.origin = start;
+    this.findLast = undefined;
     this.cells = this.cells.slice(firstCell, lastCell);
     this.firstCell = firstCell;
   }
@@ -97,7 +103,16 @@ export class LazyText implements Measures {
     return this.cell(TextCell.Length);
   }
 
-  has(flag: TextFlag): boolean {
+  /** If not, `chars` and the hash mean nothing. */
+  get isMeasured(): boolean {
+    return this.has(TextFlag.Measured);
+  }
+
+  get isSearchable(): boolean {
+    return this.has(TextFlag.Searchable) && this.source.findLast !== undefined;
+  }
+
+  private has(flag: TextFlag): boolean {
     return ((this.cell(TextCell.Token) >> TokenBits.PayloadShift) & flag) !== 0;
   }
 
@@ -123,18 +138,18 @@ export class LazyText implements Measures {
     return decodeString(this.source.bytes, this.start, this.start + this.length);
   }
 
-  /** Where the last `spelling`, ASCII as JSON spells it, starts at or before a position; else -1. */
-  lastIndexOf(spelling: Buffer, position: number): number {
+  /** Where the last `spelling`, 4 to 8 bytes of ASCII, starts before `end`; else -1. Only if it `isSearchable`. */
+  lastIndexOf(spelling: Buffer, end: number): number {
     const { start } = this;
-    const { bytes } = this.source;
-    // What is sought is mostly near the end, where a loop finds it sooner than Node could be asked.
-    let at = position;
-    for (const last = Math.max(0, position - NEAR); at >= last; at--) {
-      let matched = 0;
-      while (matched < spelling.length && bytes[start + at + matched] === spelling[matched]) matched++;
-      if (matched === spelling.length) return at;
-    }
-    return at < 0 ? -1 : bytes.subarray(start, start + at + spelling.length).lastIndexOf(spelling);
+    const { length } = spelling;
+    const at = this.source.findLast!(
+      start,
+      start + end,
+      spelling.readInt32LE(0),
+      spelling.readInt32LE(length - 4),
+      length,
+    );
+    return at === 0 ? -1 : at - start;
   }
 
   /** Neither position may lie inside an escape. */

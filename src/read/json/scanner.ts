@@ -1,7 +1,7 @@
 import { constants } from "node:buffer";
 import binary from "../../../build/scanner.wasm";
 import type { Selection } from "../../rollout/selection.js";
-import { decodeString, type Measures, measuresAt } from "./lazy-text.js";
+import { decodeString, type FindLast, type Measures, measuresAt } from "./lazy-text.js";
 import { MAX_DEPTH, SAMPLED_ELEMENTS } from "./limits.js";
 import { Memory } from "./memory.js";
 import { type FaultKind, type Phase, Region } from "./protocol.js";
@@ -16,6 +16,7 @@ interface Exports {
   configure(selector: number, depth: number, elements: number, tapeBytes: number, isPart: boolean): void;
   scan(start: number, end: number, isLast: boolean, phase: Phase, tapeStart: number): void;
   finishPage(): void;
+  findLast: FindLast;
   addEntry(table: number, entry: number): void;
   countCharacters(start: number, end: number): number;
   measure(start: number, end: number, cells: number): void;
@@ -142,7 +143,7 @@ export class Scanner {
     this.tables.clear();
     const words = new Words(this.tables);
     this.selectors = new Selectors(this.tables);
-    this.tape = new Tape(this.memory, words, this.selectors.shapes);
+    this.tape = new Tape(this.memory, words, this.selectors.shapes, this.exports.findLast);
   }
 
   /** assembly/host.ts */

@@ -1,6 +1,6 @@
 import { constants, isUtf8 } from "node:buffer";
 import { Tally } from "../../rollout/selection.js";
-import { decodeString, LazyText, LazyValue, TextSource } from "./lazy-text.js";
+import { decodeString, type FindLast, LazyText, LazyValue, TextSource } from "./lazy-text.js";
 import type { Memory } from "./memory.js";
 import { JsonProblem } from "./problem.js";
 import { Page, TALLY_SLOTS, TextCell, Token, TokenBits } from "./protocol.js";
@@ -29,10 +29,12 @@ export class Tape {
   private cells: Int32Array;
   private readonly wordValues: readonly unknown[];
   private readonly memory: Memory;
+  private readonly findLast: FindLast;
   private readonly words: Words;
   private readonly shapes: readonly Shape[];
 
-  constructor(memory: Memory, words: Words, shapes: readonly Shape[]) {
+  constructor(memory: Memory, words: Words, shapes: readonly Shape[], findLast: FindLast) {
+    this.findLast = findLast;
     this.cells = memory.cells;
     this.wordValues = words.values;
     this.memory = memory;
@@ -50,7 +52,7 @@ export class Tape {
     this.recentTexts = new Array(RECENT_TEXTS);
     this.lastRaw.start = this.lastRaw.end = 0;
     this.cells = this.memory.cells;
-    this.textSource = new TextSource(this.memory);
+    this.textSource = new TextSource(this.memory, this.findLast);
   }
 
   /** Lets the lazy texts of this batch, which lay between two addresses, outlive the next scan. */

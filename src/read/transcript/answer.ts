@@ -1,5 +1,4 @@
 // The final answer of a reply. Every search takes time in proportion to the text, whatever it holds.
-import { TextFlag } from "../json/protocol.js";
 import { headOf, type Text } from "./text.js";
 
 /** What opens an answer, as text and as JSON spells it. */
@@ -37,8 +36,10 @@ function closingBraceIn(rest: string): number {
 
 /** Where the last mark before `end` starts, or -1. */
 function lastMark({ opening, spelling }: Mark, text: Text, end: number): number {
-  if (typeof text !== "string") return text.lastIndexOf(spelling, end - spelling.length);
-  return end < opening.length ? -1 : text.lastIndexOf(opening, end - opening.length);
+  if (typeof text !== "string") return text.lastIndexOf(spelling, end);
+  // V8 searches forwards many times faster, so that is how to learn that there is none.
+  const isThere = end >= opening.length && (text.includes(opening, end - LONGEST_POSTSCRIPT) || text.includes(opening));
+  return isThere ? text.lastIndexOf(opening, end - opening.length) : -1;
 }
 
 function textAfter({ opening, spelling }: Mark, text: Text, at: number, end: number): string {
@@ -82,7 +83,7 @@ function answerAfterHashes(text: Text): string | undefined {
 }
 
 function searchable(text: Text): Text {
-  return typeof text === "string" || text.has(TextFlag.Searchable) ? text : text.toString();
+  return typeof text === "string" || text.isSearchable ? text : text.toString();
 }
 
 /** The same text for equal numbers, however many digits they have: 1,000 is 1000.0. */

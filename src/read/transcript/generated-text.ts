@@ -1,7 +1,6 @@
 import type { GeneratedText } from "../../rollout/rollout.js";
 import { isAbsent, type JsonObject } from "../../rollout/values.js";
 import { measureText } from "../json/parse.js";
-import { TextFlag } from "../json/protocol.js";
 import { isOnlyEndOfText, judgeAnswer, referenceIn } from "./answer.js";
 import { asText, isBlank, isText, type Text } from "./text.js";
 import { beginsWithError, submits } from "./tools.js";
@@ -73,7 +72,7 @@ class Tally implements TurnSink {
 
   private add(salt: number, text: Text): void {
     if (text.length === 0) return;
-    const piece = typeof text !== "string" && text.has(TextFlag.Measured) ? text : measureText(text.toString());
+    const piece = typeof text !== "string" && text.isMeasured ? text : measureText(text.toString());
     this.chars += piece.chars;
     this.isBlank &&= isBlank(text);
     this.low = (scrambled(this.low + salt) + piece.hashLow) | 0;

@@ -1,5 +1,6 @@
 // Tool calls and their results, as text.
-import { isObject } from "../../rollout/values.js";
+import { isObject, type JsonObject } from "../../rollout/values.js";
+import { MAX_DEPTH } from "../json/limits.js";
 import { Byte, LOWER_CASE_BIT } from "../json/protocol.js";
 import { asText, headOf, isText, type Text, textOf } from "./text.js";
 
@@ -25,23 +26,19 @@ function decodedInput(input: unknown): unknown {
   }
 }
 
-/** The texts, numbers and truth values in a value, in order. It may be nested deeper than the stack allows. */
-function valuesIn(value: unknown): string[] {
-  const values: string[] = [];
-  const pending = [value];
-  while (pending.length > 0) {
-    const next = pending.pop();
-    const text = asText(next);
-    if (text !== undefined) values.push(text.toString());
-    else if (Array.isArray(next) || isObject(next))
-      for (const part of Object.values(next).reverse()) pending.push(part);
-  }
-  return values;
+/** Adds the texts, numbers and truth values in a value to a line, in order. */
+function withValues(line: string, value: unknown, depth = 0): string {
+  const text = asText(value)?.toString();
+  if (text !== undefined) return line === "" || text === "" ? line + text : `${line} ${text}`;
+  if (typeof value !== "object" || value === null || depth > MAX_DEPTH) return line;
+  let longer = line;
+  for (const key in value) longer = withValues(longer, (value as JsonObject)[key], depth + 1);
+  return longer;
 }
 
 /** The tool's name and the values of its arguments. Line breaks within a value stay. */
 export function commandOf(name: Text, input: unknown): string {
-  return [name.toString(), ...valuesIn(decodedInput(input))].filter((part) => part !== "").join(" ");
+  return withValues(name.toString(), decodedInput(input));
 }
 
 /** Agents also submit through their shell. */
@@ -57,7 +54,7 @@ export function submits(name: Text, input: unknown): boolean {
 export function observationOf(content: unknown): Text {
   const isParts =
     Array.isArray(content) && content.every((part) => isObject(part) && (part.type ?? part.text) !== undefined);
-  return asText(content) ?? (isParts ? textOf(content) : valuesIn(content).join(" "));
+  return asText(content) ?? (isParts ? textOf(content) : withValues("", content));
 }
 
 export function beginsWithError(content: unknown): boolean {

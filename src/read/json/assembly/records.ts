@@ -6,6 +6,7 @@ import { reserve, startTape, tape, write, writeToken } from "./tape";
 import { keepElementsUpTo, scanValue, startValues } from "./values";
 
 export { measure } from "./measure";
+export { findLast } from "./search";
 export { countCharacters } from "./source";
 export { addEntry } from "./table";
 export { finishPage } from "./tape";
