@@ -4,11 +4,11 @@ import { shareOf, total } from "./measure.js";
 import type { Metric } from "./metric.js";
 import { groups, groupsWithSignal, mixedGroups, times } from "./sums.js";
 
-export const flatGroups: Sum = ({ size, scale }, into) => {
+const flatGroups: Sum = ({ size, scale }, into) => {
   for (let group = 0; group < into.length; group++) into[group] = Number(scale[group] === 0 && size[group]! >= 2);
 };
 
-export const allFailGroups: Sum = ({ size, failures }, into) => {
+const allFailGroups: Sum = ({ size, failures }, into) => {
   for (let group = 0; group < into.length; group++)
     into[group] = Number(failures[group] === size[group] && size[group]! >= 2);
 };
