@@ -125,11 +125,6 @@ export class Group {
     return this.block.of(ties)[this.position]!;
   }
 
-  /** Over all its rollouts, scored or not. */
-  count(holds: (row: number) => boolean): number {
-    return this.rows.reduce((count, row) => count + Number(holds(row)), 0);
-  }
-
   advantageOf(reward: number): number {
     return advantageOf(reward - this.mean, this.block.scale[this.position]!);
   }

@@ -1,7 +1,8 @@
 import { FORMATS } from "../../read/formats/index.js";
 import { REPORT_STATES, type ReportState } from "../../rollout/checks.js";
 import { sumOf } from "../../rollout/collections.js";
-import type { Block, ScoredRollouts } from "../../run/block.js";
+import type { Block } from "../../run/block.js";
+import type { ScoredRollouts } from "../../run/block-rollouts.js";
 import type { Run } from "../../run/run.js";
 import type { Distribution, FormatSummary, InputSummary, Report } from "../report.js";
 

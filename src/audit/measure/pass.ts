@@ -14,7 +14,7 @@ import { type TermSums, TermTallier } from "./components.js";
 import { type Clusters, ClusterTallier } from "./intervals.js";
 import { Meter } from "./meter.js";
 import { dimensionFor } from "./summaries.js";
-import { buffersIn, Tallier, type Tallies } from "./tallies.js";
+import { Tallier, type Tallies } from "./tallies.js";
 import { addToSubtotals, noSubtotals, type Subtotals } from "./totals.js";
 
 /** Each stretch repeats some work, so few are cut: one up to 37,000 rollouts, and about 20 for 16 million. */
@@ -93,9 +93,4 @@ export function stretchMeasurer(run: Run, by: string | undefined): (stretch: Str
       credits,
     };
   };
-}
-
-/** What can move to another thread without a copy. */
-export function buffersOfMeasured({ clusters, breakdowns, tasks }: Measured): ArrayBuffer[] {
-  return [clusters.open, ...breakdowns, tasks].flatMap(buffersIn);
 }

@@ -134,8 +134,3 @@ export function forEachKey(
   for (const [part, tallies] of parts.entries())
     for (let slot = 1; slot < tallies.slots; slot++) if (partOf[tallies.keys[slot]!] === part) visit(tallies, slot);
 }
-
-/** What moves to another thread with the tallies. */
-export function buffersIn({ keys, rows, totals }: Tallies): ArrayBuffer[] {
-  return [keys, rows, ...totals].map(({ buffer }) => buffer as ArrayBuffer);
-}

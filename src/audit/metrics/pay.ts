@@ -29,9 +29,13 @@ export function positive(amount: "reward" | "advantage", outcome: Outcome): Sum 
 }
 
 function highScoring(outcome: Outcome): Sum {
-  return ({ run, scored: { reward, [outcome]: counts, groupOf } }, into) => {
+  return ({ run, scored: { reward, [outcome]: counts, starts } }, into) => {
     const bar = run.settings.threshold - TOLERANCE;
-    for (let at = 0; at < reward.length; at++) into[groupOf[at]!]! += counts[at]! & Number(reward[at]! >= bar);
+    for (let group = 0, at = 0; group < into.length; group++) {
+      let count = 0;
+      for (const end = starts[group + 1]!; at < end; at++) count += counts[at]! & Number(reward[at]! >= bar);
+      into[group] = count;
+    }
   };
 }
 
@@ -71,7 +75,10 @@ export function paidLikeSuccess(run: Run): (row: number) => boolean {
   const bars = lowestByRun(run, "successes").map(
     (lowest) => (isThresholdGiven || lowest === Infinity ? threshold : Math.max(threshold, lowest)) - TOLERANCE,
   );
-  return (row) => success.at(row) === false && reward.at(row) >= bars[name.numberAt(row)]! && run.isScored(row);
+  // `&` spares a branch on the outcome, which the processor cannot predict.
+  return (row) =>
+    (Number(success.at(row) === false) & Number(reward.at(row) >= bars[name.numberAt(row)]!)) === 1 &&
+    run.isScored(row);
 }
 
 /** What rollouts are paid, whatever their group. */

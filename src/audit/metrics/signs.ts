@@ -9,10 +9,13 @@ const TINY_SPREAD = 1e-3;
 const REAL_ADVANTAGE = 0.1;
 
 /** Rollouts of known outcome that are not paid exactly that, 1 or 0. */
-export const offOutcome: Measure = total(({ scored: { reward, isSuccess, isFailure, groupOf } }, into) => {
-  for (let at = 0; at < reward.length; at++)
-    into[groupOf[at]!]! +=
-      (isSuccess[at]! | isFailure[at]!) & Number(Math.abs(reward[at]! - isSuccess[at]!) > TOLERANCE);
+export const offOutcome: Measure = total(({ scored: { reward, isSuccess, isFailure, starts } }, into) => {
+  for (let group = 0, at = 0; group < into.length; group++) {
+    let count = 0;
+    for (const end = starts[group + 1]!; at < end; at++)
+      count += (isSuccess[at]! | isFailure[at]!) & Number(Math.abs(reward[at]! - isSuccess[at]!) > TOLERANCE);
+    into[group] = count;
+  }
 });
 
 export const lone: Measure = total(({ size }, into) => {

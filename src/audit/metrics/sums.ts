@@ -56,9 +56,13 @@ export function having<Choice>(columnOf: (columns: Columns) => Choices<Choice>, 
 /** Counts the rollouts that have a number in a column. */
 export function withNumber(columnOf: (columns: Columns) => Numbers, among: "all" | "scored" = "all"): Sum {
   return (block, into) => {
-    const { rows, groupOf } = block[among];
+    const { rows, starts } = block[among];
     const column = columnOf(block.run.columns);
-    for (let at = 0; at < rows.length; at++) into[groupOf[at]!]! += Number(column.has(rows[at]!));
+    for (let group = 0, at = 0; group < into.length; group++) {
+      let count = 0;
+      for (const end = starts[group + 1]!; at < end; at++) count += Number(column.has(rows[at]!));
+      into[group] = count;
+    }
   };
 }
 
