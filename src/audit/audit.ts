@@ -1,4 +1,5 @@
 import { behavioursOf } from "../behaviours/search.js";
+import { ensured } from "../rollout/collections.js";
 import { type Group, groupAt } from "../run/group.js";
 import type { Run } from "../run/run.js";
 import { conclusionOf } from "./conclusion.js";
@@ -70,7 +71,10 @@ export async function audit(run: Run, { by, commands, inputs, measuredElsewhere 
     ]),
   );
   const breakdown = by === undefined ? undefined : namedBy(run, by, slices.get(by)!);
-  const worstGroups = (measure: Measure): Group[] => totals.worstGroups(measure).map((index) => groupAt(run, index));
+  // One huge group can be the worst by every measure.
+  const groups = new Map<number, Group>();
+  const worstGroups = (measure: Measure): Group[] =>
+    totals.worstGroups(measure).map((index) => ensured(groups, index, () => groupAt(run, index)));
   const { task } = run.columns;
   const figures = {
     spec: summariseSpec(run),

@@ -50,6 +50,7 @@ it("gives the figures of a small run, worked out on paper", async () => {
       ties: 1,
       inversion_rate: 0.2,
       min_margin: -0.6,
+      signal_to_failures: (0.2 + 0.2) / (0.2 + 0.2 + 0.6 + 1.5),
       failure_advantage_share: 0.2 / (0.2 + 0.6 + 1.5),
       top_pick_failure_rate: 0,
       logged_mismatches: 0,

@@ -70,9 +70,11 @@ export function countRanks(block: Block, counts: RankCounts): void {
 /** What rejection sampling by this reward would keep. Exact: nothing is sampled. */
 export function bestOfN(parts: readonly RankCounts[]): BestOfN[] {
   const counts: RankCounts = new Map();
-  for (const [size, part] of parts.flatMap((own) => [...own]))
-    for (const key of ["groups", "displaced"] as const)
-      for (const [at, count] of part[key].entries()) ofSize(counts, size)[key][at]! += count;
+  for (const [size, { groups, displaced }] of parts.flatMap((own) => [...own])) {
+    const all = ofSize(counts, size);
+    for (let at = 0; at <= size; at++) all.groups[at]! += groups[at]!;
+    for (let rank = 0; rank < size; rank++) all.displaced[rank]! += displaced[rank]!;
+  }
   const sizes = [...counts]
     .sort(([a], [b]) => a - b)
     .map(([size, { groups, displaced }]) => {
