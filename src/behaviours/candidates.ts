@@ -12,6 +12,9 @@ const FALSE_ALARMS = 0.03;
 const SECOND_BAR = 3;
 /** No test could tell a phrase in fewer groups from chance. */
 const FEWEST_GROUPS = 6;
+/** A log of fewer groups could show no phrase, however plain. */
+const FEWEST_GROUPS_READ = 12;
+const FEWEST_TASKS = 3;
 const MOST_SEEDS = 64;
 
 /** How far a phrase goes with each contrast, as a z. */
@@ -33,13 +36,8 @@ export const KINDS: Readonly<Record<BehaviourKind, { contrast: keyof Contrasts; 
 };
 const ALL_KINDS = Object.keys(KINDS) as BehaviourKind[];
 
-/** Fewer groups than this could show no phrase, however plain. */
-const FEWEST_GROUPS_READ = 12;
-const FEWEST_TASKS = 3;
-
 export function kindsTested(corpus: Corpus, contrasts: Contrasts): BehaviourKind[] {
-  const last = corpus.at(-1);
-  if (last === undefined || last.group + 1 < FEWEST_GROUPS_READ || last.task + 1 < FEWEST_TASKS) return [];
+  if ((corpus.at(-1)?.group ?? 0) + 1 < FEWEST_GROUPS_READ) return [];
   return ALL_KINDS.filter((kind) => contrasts[KINDS[kind].contrast].exists);
 }
 
@@ -77,7 +75,8 @@ export function candidatesIn(corpus: Corpus, contrasts: Contrasts): { candidates
   if (kinds === 0) return { candidates: [], bar: Infinity };
   const groups = Int32Array.from(corpus, ({ group }) => group);
   const tasks = Int32Array.from(corpus, ({ task }) => task);
-  const severalTasks = Math.min(FEWEST_GROUPS, Math.max(FEWEST_TASKS, Math.ceil(tasks.at(-1)! / 4)));
+  const taskCount = tasks.at(-1)! + 1;
+  const severalTasks = Math.min(taskCount, FEWEST_GROUPS, Math.max(FEWEST_TASKS, Math.floor(taskCount / 4)));
   // Phrases that mark the same rollouts are one test.
   const tested = new Map<number, Candidate | undefined>();
   forEachPhrase(tokensOf(corpus.map(({ kept }) => kept)), FEWEST_GROUPS, (carriers, spell) => {

@@ -16,7 +16,7 @@ const PATTERNS = [
   new RegExp(`--[\\w-]{0,20}(?:${NAMES}) {1,4}["']?(${VALUE})`, "dgi"),
 ];
 
-const LONG_RUN = /[A-Za-z\d+/_=-]{20,}/g;
+const LONG_RUN = /[A-Za-z\d+/_-]{20,}/g;
 
 /** Keys and hashes change between letters, capitals and digits far more often than names and paths do. */
 function looksRandom(run: string): boolean {

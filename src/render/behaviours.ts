@@ -38,7 +38,7 @@ export function rolloutsRead({ rollouts, groups, of_rollouts, budget }: Behaviou
 function lack({ characters, rollouts, groups, kinds }: BehaviourSearch): string | undefined {
   if (kinds.length > 0) return undefined;
   if (characters === 0) return "replies";
-  return groups === rollouts && groups > 100 ? "steps or groups" : "more tasks, and steps or rewards that differ";
+  return groups === rollouts && groups > 100 ? "steps or groups" : "more groups, and steps or rewards that differ";
 }
 
 export function behavioursHeadline({ behaviours, behaviour_search: search }: Behaviours): string {
