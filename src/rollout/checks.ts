@@ -1,5 +1,5 @@
 import { fields, type Selection, Tally } from "./selection.js";
-import { asNumber, asTruth, isAbsent, isObject, type JsonObject, type Mutable } from "./values.js";
+import { asNumber, asTruth, isAbsent, isObject, type JsonObject } from "./values.js";
 
 export const REPORT_STATES = ["missing", "valid", "malformed", "empty"] as const;
 export type ReportState = (typeof REPORT_STATES)[number];
@@ -16,44 +16,40 @@ export interface CheckCounts {
 }
 
 /** A CTRF report, read leniently. Its counts include hygiene checks. */
-export interface CheckReport extends CheckCounts {
-  readonly state: ReportState;
-  /** As the reporter wrote them; empty if only a summary was given. */
-  readonly tests: readonly JsonObject[];
-  /** Where the run has no use for single tests, equal ones may stand once: how many each stands for. */
-  readonly counts: readonly number[] | undefined;
+class Report implements CheckCounts {
+  state: ReportState;
+  passed = 0;
+  ran = 0;
+  listed = 0;
   readonly summary: JsonObject | undefined;
-  readonly summaryDisagrees: boolean;
+  summaryDisagrees = false;
   /** Some test has `retries`, the mark of parametrized cases merged into one entry. */
-  readonly hasMergedCases: boolean;
-  readonly hasTags: boolean;
-  readonly hasUnknownStatus: boolean;
+  hasMergedCases = false;
+  hasTags = false;
+  hasUnknownStatus = false;
+  private readonly written: Tally | readonly unknown[];
+
+  constructor(state: ReportState, written: Tally | readonly unknown[] = [], summary?: JsonObject) {
+    this.state = state;
+    this.written = written;
+    this.summary = summary;
+  }
+
+  /** As the reporter wrote them, and in its order if their names were read. Empty if only a summary was given. */
+  get tests(): readonly JsonObject[] {
+    const { written } = this;
+    if (!(written instanceof Tally)) return written as JsonObject[];
+    const tests: JsonObject[] = [];
+    for (const [index, test] of written.values.entries())
+      for (let copy = 0; copy < written.counts[index]!; copy++) tests.push(test as JsonObject);
+    return tests;
+  }
 }
 
-/** With nothing counted yet. */
-function reportOf(
-  state: ReportState,
-  tests: readonly JsonObject[] = [],
-  counts?: readonly number[],
-  summary?: JsonObject,
-): Mutable<CheckReport> {
-  return {
-    state,
-    passed: 0,
-    ran: 0,
-    listed: 0,
-    tests,
-    counts,
-    summary,
-    summaryDisagrees: false,
-    hasMergedCases: false,
-    hasTags: false,
-    hasUnknownStatus: false,
-  };
-}
+export type CheckReport = Readonly<Report>;
 
-export const MISSING_REPORT = reportOf("missing");
-export const MALFORMED_REPORT = reportOf("malformed");
+export const MISSING_REPORT: CheckReport = new Report("missing");
+export const MALFORMED_REPORT: CheckReport = new Report("malformed");
 
 export function selectChecks(withNames: boolean): Selection {
   const marks = { raw_status: true, start: true, stop: true, retries: true };
@@ -110,7 +106,7 @@ export function readChecks(written: unknown, summary: JsonObject | undefined): C
   const tests = testsIn(written);
   if (!Array.isArray(tests)) return MALFORMED_REPORT;
   const counts = written instanceof Tally ? written.counts : undefined;
-  const report = reportOf("empty", tests, counts, summary);
+  const report = new Report("empty", counts ? (written as Tally) : tests, summary);
   let passedAsWritten = 0;
   let failedAsWritten = 0;
   for (let index = 0; index < tests.length; index++) {
@@ -149,5 +145,6 @@ function readSummary(summary: JsonObject): CheckReport {
   if (!counts.every((count) => Number.isInteger(count) && count! >= 0 && count! < 2 ** 28)) return MALFORMED_REPORT;
   const [total = 0, passed = 0, failed = 0, other = 0, skipped = 0, pending = 0] = counts;
   const ran = Math.max(passed + failed + other, total - skipped - pending);
-  return { ...reportOf(ran > 0 ? "valid" : "empty"), passed, ran, listed: ran + skipped + pending, summary };
+  const report = new Report(ran > 0 ? "valid" : "empty", [], summary);
+  return Object.assign(report, { passed, ran, listed: ran + skipped + pending });
 }

@@ -68,13 +68,12 @@ export class HygieneFilter {
   scenarioCounts(report: CheckReport, task: string): CheckCounts {
     let { passed, ran, listed } = report;
     if (!report.hasTags && this.byTask.size === 0) return { passed, ran, listed };
-    for (const [index, test] of report.tests.entries()) {
+    for (const test of report.tests) {
       if (!this.covers(test, task)) continue;
       const status = statusOf(test);
-      const count = report.counts?.[index] ?? 1;
-      listed -= count;
-      if (status !== "skipped") ran -= count;
-      if (status === "passed") passed -= count;
+      listed--;
+      if (status !== "skipped") ran--;
+      if (status === "passed") passed--;
     }
     return { passed, ran, listed };
   }

@@ -107,7 +107,7 @@ export class Lists<Items> {
   }
 
   end(row: number): number {
-    return endOf(this.ends, row);
+    return row < 0 || row >= this.ends.length ? 0 : this.ends[row]!;
   }
 
   map<Result>(row: number, read: (item: number, items: Items) => Result): Result[] {
@@ -115,8 +115,4 @@ export class Lists<Items> {
     for (let item = this.start(row), end = this.end(row); item < end; item++) results.push(read(item, this.items));
     return results;
   }
-}
-
-export function endOf(ends: Int32Array, row: number): number {
-  return row < 0 || ends.length === 0 ? 0 : ends[Math.min(row, ends.length - 1)]!;
 }

@@ -31,7 +31,7 @@ const REMEDY = "Repair it, or write it again.";
 async function eachRow(source: Source, needs: Needs, take: (row: JsonObject, line: number) => void): Promise<void> {
   const wanted = [...KEY_COLUMNS, ...needs.paths.map((path) => path.replace(/^labels\./, ""))];
   const text = KEY_COLUMNS.filter((column) => column !== "step");
-  await withContents(source, { hints: { wanted, text, outcome: "success" } }, async (contents) => {
+  await withContents(source, { hints: { wanted, text } }, async (contents) => {
     if (contents.kind === "empty") return;
     if (contents.kind !== "records")
       throw new AuditError(
