@@ -4,7 +4,7 @@ import { isCall, isGenerated, PlainTurn } from "./transcript/turns.js";
 
 export { generatedTextOf } from "./transcript/generated-text.js";
 export { readablePromptOf, readableReplyOf } from "./transcript/readable.js";
-export { selectMessages, selectOwnTexts, selectReply, selectResult, wantsText } from "./transcript/select.js";
+export { selectMessages, selectOwnTexts, selectReply, selectResult } from "./transcript/select.js";
 export { DEFERRED, decoded, isText } from "./transcript/text.js";
 export { type Turn, textFieldsFor, turnsOf } from "./transcript/texts.js";
 

@@ -51,7 +51,7 @@ const CHAT = measured({
 });
 
 /** Whether the run measures or searches what a rollout generated. */
-export function wantsText(needs: Needs): boolean {
+function wantsText(needs: Needs): boolean {
   return TEXT_FIELDS.some((field) => wants(needs, field));
 }
 

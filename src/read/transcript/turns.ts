@@ -3,8 +3,6 @@ import { isAbsent, isObject, type JsonObject, objectsIn } from "../../rollout/va
 import { parseEmbeddedJson } from "../json-text.js";
 import { asText, isBlank, isText, type Text, textOf } from "./text.js";
 
-export { isText };
-
 /** Gets the pieces in order. Each message gives its reasoning, then a reply, if only an empty one, then its calls. */
 export interface TurnSink {
   reasoning(text: Text): void;
