@@ -43,7 +43,8 @@ function notesOn(topic: Topic, { findings, metrics }: Report, isWanted: (code: F
 }
 
 function grading(report: Report): Reading {
-  const { metrics } = report;
+  const { metrics, findings } = report;
+  if (findings.some(({ code }) => code === "shortcut")) return ["open", "in doubt: the shortcut may fool it"];
   const notes = notesOn("grading", report, (code) => code !== "logged_mismatches");
   if (notes.length > 0) return ["plain", ...notes];
   return metrics.empty_responses === null
@@ -140,7 +141,9 @@ function answerTo(topic: Topic, report: Report): Answer {
     briefs.length === 0 || topic === "teaching" || topic === "behaviour" || (standing === "open" && topic === "truth")
       ? read
       : [];
-  const isInDoubt = report.findings.some(({ code, severity }) => severity !== "info" && topicOf(code) === undefined);
+  const isInDoubt = report.findings.some(
+    ({ code, severity }) => severity !== "info" && (topicOf(code) === undefined || FINDINGS[code].leadsConclusion),
+  );
   const unchallenged = standing === "good" && isInDoubt ? "plain" : standing;
   const isOpen = standing === "open" && briefs.length === 0;
   return {
