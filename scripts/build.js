@@ -1,5 +1,6 @@
 import { readFileSync, rmSync } from "node:fs";
 import { build } from "esbuild";
+import { buildCodeCache } from "./build-code-cache.js";
 import { buildScanner } from "./build-scanner.js";
 
 const { dependencies } = JSON.parse(readFileSync("package.json", "utf8"));
@@ -34,12 +35,25 @@ const program = {
 rmSync("dist", { recursive: true, force: true });
 await buildScanner();
 const entryPoints = {
-  cli: "src/cli/run.ts",
+  "import-module": "src/reward/import-module.ts",
   worker: "src/threads/worker.ts",
   "measuring-worker": "src/threads/measuring-worker.ts",
   "unpack-worker": "src/read/containers/unpack-worker.ts",
 };
 await build({ ...program, entryPoints });
+// bin/load.js runs this one as a script, which can require but not import.
+const importApart = {
+  name: "import-apart",
+  setup: ({ onResolve }) =>
+    onResolve({ filter: /\/import-module\.js$/ }, () => ({ path: "./import-module.cjs", external: true })),
+};
+await build({
+  ...program,
+  entryPoints: { cli: "src/cli/run.ts" },
+  supported: { "dynamic-import": false },
+  plugins: [importApart],
+});
 // This one always needs its libraries, so it takes them in.
 await build({ ...program, entryPoints: ["src/read/containers/parquet-worker.ts"], external: [] });
 await build({ ...shared, entryPoints: ["src/index.ts"], outdir: "dist", format: "esm", splitting: true });
+await buildCodeCache();

@@ -8,6 +8,7 @@ import { isAbsent, isObject, type JsonObject } from "../rollout/values.js";
 import { nearest } from "../rollout/wording.js";
 import { type Component, type ComponentContext, readsOf } from "./component.js";
 import { BUILT_IN_COMPONENTS } from "./components/index.js";
+import { importModule } from "./import-module.js";
 
 export type Registry = ReadonlyMap<string, Component>;
 
@@ -40,7 +41,7 @@ export async function loadRegistry(plugins: readonly string[] = []): Promise<Reg
 
 export async function importComponents(file: string): Promise<Component[]> {
   if (!existsSync(file)) throw new AuditError("no such plugin file. Check the path.", { file });
-  const { default: listed } = await import(pathToFileURL(resolve(file)).href).catch((error: unknown) => {
+  const { default: listed } = await importModule(pathToFileURL(resolve(file)).href).catch((error: unknown) => {
     throw new AuditError(`the plugin does not load: ${messageOf(error)}. Correct it.`, { file });
   });
   if (!Array.isArray(listed) || !listed.every(isObject)) {

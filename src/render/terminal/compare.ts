@@ -76,9 +76,13 @@ function blocksOf(comparison: Comparison, paint: ChalkInstance, cuts: readonly C
     [
       ...inert(sentences).flatMap((sentence) => wrapped(sentence).map((line) => paint.bold(line))),
       ...(advice ? wrapped(inert(advice)) : []),
-      ...dotted(inert([...changedRewards(comparison.reports), ...(cuts.includes("source") ? [] : readingOf(first)), ...censusOf(first)])).map((line) =>
-        paint.dim(line),
-      ),
+      ...dotted(
+        inert([
+          ...changedRewards(comparison.reports),
+          ...(cuts.includes("source") ? [] : readingOf(first)),
+          ...censusOf(first),
+        ]),
+      ).map((line) => paint.dim(line)),
     ],
     gridLines(inert({ head, rows: telling }), paint),
     specLines(comparison.reports, paint, cuts.includes("titles")),
