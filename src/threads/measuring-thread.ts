@@ -2,7 +2,7 @@ import { availableParallelism } from "node:os";
 import { Worker } from "node:worker_threads";
 import { type Measured, stretchesOf, stretchMeasurer } from "../audit/measure/pass.js";
 import type { Run, RunContext, StoredRun } from "../run/run.js";
-import { isShared, sharedArray } from "../store/data.js";
+import { sharedArray } from "../store/data.js";
 
 export interface MeasuringJob {
   readonly stored: StoredRun;
@@ -43,7 +43,7 @@ export function measureInThreads(
     Math.floor(run.rollouts.length / ROLLOUTS_PER_THREAD),
   );
   const count = Math.min(threads ?? worthwhile, stretches);
-  if (count < 2 || !stored || !isShared(stored.scored.table)) return undefined;
+  if (count < 2 || !stored) return undefined;
 
   const context = {
     notes,
