@@ -1,3 +1,5 @@
+/// <reference lib="es2024.sharedmemory" />
+
 export type Values = Float64Array | Int32Array | Uint8Array;
 
 export interface TextsData {
@@ -23,21 +25,49 @@ export interface TableData {
   readonly columns: Readonly<Record<string, ColumnData>>;
 }
 
-type ArrayKind<Kind> = { new (buffer: SharedArrayBuffer): Kind; readonly BYTES_PER_ELEMENT: number };
+type ArrayKind<Kind> = {
+  new (buffer: SharedArrayBuffer, offset?: number, length?: number): Kind;
+  readonly BYTES_PER_ELEMENT: number;
+};
 
 /** Zeros, in memory that other threads can read without a copy. */
 export function sharedArray<Kind>(kind: ArrayKind<Kind>, length: number): Kind {
   return new kind(new SharedArrayBuffer(length * kind.BYTES_PER_ELEMENT));
 }
 
-const MOST_SPARE_BYTES = 2 ** 28;
+/** Below this a buffer is copied to grow, which spares a small run the system calls. */
+const SMALLEST_GROWABLE_BYTES = 2 ** 16;
+/** A growable buffer reserves addresses, but no memory, for this many times its first size. */
+const RESERVE = 4096;
+const LARGEST_RESERVE_BYTES = 2 ** 32;
 
-/** A copy with room for at least `needed` values. Room that is never written costs no memory, so it is generous. */
-export function grown<Kind extends Values | Uint32Array>(values: Kind, needed: number): Kind {
-  const spare = Math.min(15 * needed + 256, Math.max(needed / 2, MOST_SPARE_BYTES / values.BYTES_PER_ELEMENT));
-  const larger = new (values.constructor as new (length: number) => Kind)(Math.ceil(needed + spare));
+/**
+ * At least `length` values in shared memory, of which the first are these. A large array grows where it is: fresh
+ * memory costs more than all else that is done with a column.
+ */
+export function grown<Kind extends Values | Uint32Array>(values: Kind, length: number): Kind {
+  const kind = values.constructor as ArrayKind<Kind>;
+  const { buffer } = values;
+  const room = length + Math.ceil(length / 2) + 256;
+  const bytes = room * kind.BYTES_PER_ELEMENT;
+  if (buffer instanceof SharedArrayBuffer && bytes <= buffer.maxByteLength) {
+    if (bytes > buffer.byteLength) buffer.grow(bytes);
+    // With its length left out, a view would follow the buffer's, and be slower.
+    return new kind(buffer, 0, room);
+  }
+  const maxByteLength = Math.max(bytes, Math.min(RESERVE * bytes, LARGEST_RESERVE_BYTES));
+  const larger = new kind(
+    new SharedArrayBuffer(bytes, bytes < SMALLEST_GROWABLE_BYTES ? {} : { maxByteLength }),
+    0,
+    room,
+  );
   larger.set(values);
   return larger;
+}
+
+/** Exactly `length` values, of which the first are these. */
+export function withLength<Kind extends Values>(values: Kind, length: number): Kind {
+  return (values.length < length ? grown(values, length) : values).subarray(0, length) as Kind;
 }
 
 /** As a table is that several threads have read. */
@@ -47,36 +77,15 @@ export function isShared({ columns }: TableData): boolean {
   );
 }
 
-export function sharedLike<Kind extends Values>(values: Kind, length: number): Kind {
-  return sharedArray(values.constructor as unknown as ArrayKind<Kind>, length);
-}
-
 /** A copy of a plain column, in which each key of `lenders` has the value of another row. */
 export function withBorrowed(column: ColumnData, lenders: ReadonlyMap<number, number>, rows: number): ColumnData {
   if (lenders.size === 0 || column.values.length === 0) return column;
-  const values = sharedLike(column.values, rows);
+  const values = sharedArray(column.values.constructor as ArrayKind<Values>, rows);
   values.set(column.values);
   for (const [row, lender] of lenders) values[row] = values[lender]!;
   return { ...column, values };
 }
 
-function ownBuffersOf({ values, runs, texts }: ColumnData): ArrayBuffer[] {
-  return [runs ?? values, ...(texts ? [texts.bytes, texts.ends, texts.hashes] : [])].map(
-    ({ buffer }) => buffer as ArrayBuffer,
-  );
-}
-
-/** The buffers that move to another thread with the table. */
-export function buffersOf({ columns }: TableData): ArrayBuffer[] {
-  return Object.values(columns).flatMap((column) => [
-    ...ownBuffersOf(column),
-    ...(column.items ? buffersOf(column.items) : []),
-  ]);
-}
-
-/** Frees their memory at once, by sending it nowhere. The collector would leave it until long after a join. */
-export function discard(columns: readonly ColumnData[]): void {
-  const { port1 } = new MessageChannel();
-  port1.close();
-  port1.postMessage(undefined, columns.flatMap(ownBuffersOf));
+export function buffersOf(_table: TableData): ArrayBuffer[] {
+  return [];
 }

@@ -1,4 +1,4 @@
-import { type ColumnData, discard, sharedArray, sharedLike, type TableData, type Values } from "./data.js";
+import { type ColumnData, sharedArray, type TableData, type Values, withLength } from "./data.js";
 import { RunReader } from "./runs.js";
 import { Texts } from "./texts.js";
 
@@ -11,16 +11,14 @@ export interface Segment {
 
 /**
  * Makes what writers gave into one table that can be read: the segments, in their order. They cover every table, each
- * from its first row to its last. The tables give up each column as it is copied, so memory never holds all twice.
+ * from its first row to its last. The first table is used up.
  */
 export function joinTables(tables: readonly TableData[], segments: readonly Segment[]): TableData {
   const rows = tables.reduce((sum, table) => sum + table.rows, 0);
   const joined = Object.keys(tables[0]!.columns).map((name) => {
     const parts = tables.map(({ columns }) => columns[name]!);
-    if (parts.every(({ values, runs }) => (runs ?? values).length === 0)) return [name, parts[0]!];
-    const column = joinColumns(parts, segments, rows);
-    if (parts.length > 1) discard(parts);
-    return [name, column];
+    const isEmpty = parts.every(({ values, runs }) => (runs ?? values).length === 0);
+    return [name, isEmpty ? parts[0]! : joinColumns(parts, segments, rows)];
   });
   return { rows, columns: Object.fromEntries(joined) };
 }
@@ -34,18 +32,20 @@ function joinColumns(parts: readonly ColumnData[], segments: readonly Segment[],
   const first = parts[0]!;
   if (first.items) return joinLists(parts, segments, rows);
   if (first.texts) return joinTexts(parts, segments, rows);
-  if (first.runs) return { values: joinRuns(parts, segments, rows) };
-  return parts.length === 1 ? first : { values: joinValues(parts, segments, rows) };
+  return { values: (first.runs ? joinRuns : joinValues)(parts, segments, rows) };
 }
 
+/** In the array of the first table, whose own rows move up to their places, the last first. */
 function joinValues(parts: readonly ColumnData[], segments: readonly Segment[], rows: number): Values {
-  const values = sharedLike(parts[0]!.values, rows);
-  let start = 0;
-  for (const { table, from, to } of segments) {
+  const values = withLength(parts[0]!.values, rows);
+  let end = rows;
+  for (const { table, from, to } of segments.toReversed()) {
     const own = parts[table]!.values;
-    if (own.length > 0) values.set(own.subarray(from, to), start);
-    else if (values instanceof Float64Array) values.fill(Number.NaN, start, start + to - from);
-    start += to - from;
+    const start = end - (to - from);
+    if (own.length === 0) values.fill(values instanceof Float64Array ? Number.NaN : 0, start, end);
+    else if (table !== 0) values.set(own.subarray(from, to), start);
+    else if (start !== from) values.copyWithin(start, from, to);
+    end = start;
   }
   return values;
 }
@@ -69,9 +69,8 @@ function joinRuns(
 function joinTexts(parts: readonly ColumnData[], segments: readonly Segment[], rows: number): ColumnData {
   const own = parts.map(({ texts }) => texts!);
   const { isInterned } = own[0]!;
-  if (parts.length === 1 && !isInterned) return { values: joinRuns(parts, segments, rows), texts: own[0]! };
-  const texts = Texts.withRoomFor(own, isInterned);
-  const renumberings = own.map((part) => (isInterned ? texts.internAll(part) : texts.appendAll(part)));
+  const texts = isInterned ? Texts.withRoomFor(own) : Texts.of(own[0]!);
+  const renumberings = own.map((part, table) => (isInterned ? texts.internAll(part) : table && texts.appendAll(part)));
   return { values: joinRuns(parts, segments, rows, renumberings), texts: { ...texts.data(), isInterned } };
 }
 

@@ -1,4 +1,4 @@
-import { grown, sharedArray, type TextsData } from "./data.js";
+import { grown, type TextsData } from "./data.js";
 
 /** Marks a code unit that takes two more bytes. */
 const WIDE = 0xff;
@@ -27,13 +27,10 @@ export class Texts {
     return Object.assign(new Texts(), { count, bytes, ends, hashes });
   }
 
-  /** In shared memory, to take in those of several threads. */
-  static withRoomFor(parts: readonly TextsData[], isInterned: boolean): Texts {
-    const count = parts.reduce((sum, part) => sum + part.count, 1);
-    const byteCount = parts.reduce((sum, part) => sum + part.ends[part.count - 1]!, 0);
-    const [ends, hashes] = [sharedArray(Uint32Array, count), sharedArray(Int32Array, count)];
-    const texts = Texts.of({ count: 1, bytes: sharedArray(Uint8Array, byteCount), ends, hashes });
-    if (isInterned) texts.growSlots(count);
+  /** To intern those of several threads. */
+  static withRoomFor(parts: readonly TextsData[]): Texts {
+    const texts = new Texts();
+    texts.growSlots(parts.reduce((sum, part) => sum + part.count, 1));
     return texts;
   }
 
@@ -82,7 +79,7 @@ export class Texts {
   }
 
   private decode(index: number): string {
-    this.view ??= Buffer.from(this.bytes.buffer);
+    this.view ??= Buffer.from(this.bytes.buffer, 0, this.bytes.length);
     const text = this.view.toString("latin1", this.ends[index - 1], this.ends[index]);
     if (!text.includes("\xff")) return text;
     return text.replace(/\xff(.)(.)/gs, (_all, high: string, low: string) =>

@@ -1,4 +1,4 @@
-import { type ColumnData, grown, type TableData, type Values } from "./data.js";
+import { type ColumnData, grown, type TableData, type Values, withLength } from "./data.js";
 import { RunWriter } from "./runs.js";
 import type { ColumnWriter } from "./table.js";
 import { Texts } from "./texts.js";
@@ -7,8 +7,7 @@ import { Texts } from "./texts.js";
 
 /** Exactly `rows` values, unless there is none. */
 function cutTo<Kind extends Values>(values: Kind, rows: number): Kind {
-  if (values.length === 0) return values;
-  return (values.length < rows ? grown(values, rows) : values).subarray(0, rows) as Kind;
+  return values.length === 0 ? values : withLength(values, rows);
 }
 
 export class NumberWriter implements ColumnWriter {
