@@ -9,7 +9,7 @@ import { listed, quoted } from "../../rollout/wording.js";
 import { withContents } from "../containers/open.js";
 import { JsonProblem } from "../json/problem.js";
 import { unreadable } from "../records/intake.js";
-import { withTableRows } from "../records/wandb-table.js";
+import { withTableRows } from "../records/split-table.js";
 import type { Source } from "../sources/source.js";
 import { agreed, PAID_FIELDS } from "./joins.js";
 import { keyOf } from "./label-index.js";

@@ -5,7 +5,7 @@ import type { Container } from "../containers/container.js";
 import type { OpenOptions, Records } from "../containers/open.js";
 import { FORMATS } from "../formats/index.js";
 import { JsonProblem } from "../json/problem.js";
-import { withTableRows } from "../records/wandb-table.js";
+import { withTableRows } from "../records/split-table.js";
 import type { ReadSettings } from "../settings.js";
 
 /** The records of an open file. */

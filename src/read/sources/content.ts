@@ -7,7 +7,7 @@ import type { Container } from "../containers/container.js";
 import { withContents } from "../containers/open.js";
 import { kindOf } from "../containers/signatures.js";
 import { JsonProblem } from "../json/problem.js";
-import { withTableRows } from "../records/wandb-table.js";
+import { withTableRows } from "../records/split-table.js";
 import { innerName, type Source } from "./source.js";
 
 interface Content {
