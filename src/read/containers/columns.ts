@@ -18,6 +18,11 @@ export interface Batch<Values = readonly unknown[]> {
   readonly columns: readonly Column<Values>[];
 }
 
+/** A decoder announces each step, with many times the milliseconds of processor time that it should need. */
+export type Allow = (milliseconds: number) => void;
+
+export const SPARE_MILLISECONDS = 2000;
+
 function recordReader(columns: readonly Column[]): (row: number) => JsonObject {
   // Copies of one object share its hidden class, and have "__proto__" as a key like any other.
   const blank: JsonObject = Object.fromEntries(columns.map(({ name }) => [name, null]));

@@ -1,3 +1,5 @@
+import type { Batch } from "./columns.js";
+
 /** A column as a few large buffers. Between threads, an array of values would be cloned one value at a time. */
 export interface PackedValues {
   readonly kinds: Uint8Array;
@@ -5,6 +7,11 @@ export interface PackedValues {
   readonly numbers: Float64Array;
   readonly text: string;
   readonly others: unknown[];
+}
+
+export interface PackedBatch extends Batch<PackedValues> {
+  /** Only of a sample that has all the rows of a small file: the columns that it gives as null. */
+  readonly wholeExcept?: readonly string[] | undefined;
 }
 
 const [REPEAT, NUMBER, BOOLEAN, TEXT, OTHER] = [0, 1, 2, 3, 4] as const;
@@ -34,7 +41,7 @@ export function packed(count: number, valueAt: (row: number) => unknown): Packed
   return { kinds, numbers, text: texts.join(""), others };
 }
 
-export function unpacked({ kinds, numbers, text, others }: PackedValues): unknown[] {
+function unpacked({ kinds, numbers, text, others }: PackedValues): unknown[] {
   const values: unknown[] = new Array(kinds.length);
   let [textStart, nextOther] = [0, 0];
   for (let row = 0; row < kinds.length; row++) {
@@ -49,4 +56,8 @@ export function unpacked({ kinds, numbers, text, others }: PackedValues): unknow
     }
   }
   return values;
+}
+
+export function unpackedBatch({ rows, columns }: PackedBatch): Batch {
+  return { rows, columns: columns.map((column) => ({ ...column, values: unpacked(column.values) })) };
 }

@@ -4,13 +4,14 @@ import { AuditError } from "../../rollout/errors.js";
 import { type Selection, selectionOf } from "../../rollout/selection.js";
 import { MAX_DOCUMENT_BYTES } from "../json/limits.js";
 import { shrank } from "./bytes.js";
-import type { Batch } from "./columns.js";
+import { type Allow, SPARE_MILLISECONDS } from "./columns.js";
 import { SAMPLE_SIZE } from "./container.js";
-import { type PackedValues, packed } from "./packed-values.js";
+import { type PackedBatch, packed } from "./packed-values.js";
 import { narrowed, pruned } from "./parquet-schema.js";
 import { type ColumnValues, decodeColumn } from "./parquet-values.js";
 
 export interface ParquetJob {
+  readonly kind: "Parquet";
   readonly path: string;
   /** In bytes: the share of the row groups to read. */
   readonly range: readonly [start: number, end: number];
@@ -20,17 +21,6 @@ export interface ParquetJob {
   readonly unsampled?: readonly string[];
 }
 
-export interface ParquetBatch extends Batch<PackedValues> {
-  /** A sample that has all the rows of a small file, which need not be decoded again. */
-  readonly isWholeFile: boolean;
-  /** The columns that a sample gives as null. */
-  readonly undecoded: readonly string[];
-}
-
-/** Announces a step, with many times the milliseconds of processor time that it should need. */
-type Allow = (milliseconds: number) => void;
-
-const SPARE_MILLISECONDS = 2000;
 // Telling the format needs a large column's name, not its text, unless that could be our task.
 const LARGEST_SAMPLED_COLUMN = 4 * 2 ** 20;
 const LABELS = ["task", "group"];
@@ -38,7 +28,7 @@ const BATCH_ROWS = 4096;
 const BATCH_BYTES = 4 * 2 ** 20;
 
 /** Decodes a file, and holds one row group at a time. */
-export async function* batchesOf(job: ParquetJob, allow: Allow): AsyncGenerator<ParquetBatch> {
+export async function* parquetBatches(job: ParquetJob, allow: Allow): AsyncGenerator<PackedBatch> {
   const { path, range, selection } = job;
   const descriptor = openSync(path, "r");
   try {
@@ -93,7 +83,7 @@ async function* batchesOfGroup(
   group: RowGroup,
   { selection, unsampled = [] }: ParquetJob,
   allow: Allow,
-): AsyncGenerator<ParquetBatch> {
+): AsyncGenerator<PackedBatch> {
   const isSample = selection === "sample";
   const parts = parquetSchema(metadata).children.flatMap((column) => {
     const { name } = column.element;
@@ -121,7 +111,7 @@ async function* batchesOfGroup(
     const column = part ? await decodeColumn(file, part, count) : { valueAt: () => null, rowsNotUtf8: [] };
     columns.push({ name, ...column });
   }
-  const undecoded = parts.flatMap(({ name, part }) => (part ? [] : name));
+  const wholeExcept = isWholeFile ? parts.flatMap(({ name, part }) => (part ? [] : name)) : undefined;
   const step = isSample ? count : batchRows;
   for (let start = 0; start < count; start += step) {
     const rows = Math.min(step, count - start);
@@ -130,6 +120,6 @@ async function* batchesOfGroup(
       values: packed(rows, (row) => valueAt(start + row)),
       rowsNotUtf8: rowsNotUtf8.filter((row) => row >= start && row < start + step).map((row) => row - start),
     }));
-    yield { rows, columns: slices, isWholeFile, undecoded };
+    yield { rows, columns: slices, wholeExcept };
   }
 }

@@ -2,11 +2,11 @@ import { on } from "node:events";
 import { Worker } from "node:worker_threads";
 import { AuditError } from "../../rollout/errors.js";
 import { damaged } from "./compression.js";
-import type { ParquetBatch, ParquetJob } from "./parquet-batches.js";
-import type { WorkerReply } from "./parquet-worker.js";
+import type { PackedBatch } from "./packed-values.js";
+import type { DecoderJob, WorkerReply } from "./parquet-worker.js";
 
 const TICK_MILLISECONDS = 100;
-const OUT_OF_MEMORY = "a row group does not fit in memory, or is damaged. Write the file with smaller row groups.";
+const OUT_OF_MEMORY = "a row group or batch does not fit in memory, or is damaged. Write the file with smaller ones.";
 // A page of values that outlives the young generation would be copied twice by the garbage collector.
 const WORKER_OPTIONS = { execArgv: [], resourceLimits: { maxYoungGenerationSizeMb: 96 } };
 
@@ -30,7 +30,7 @@ class Watchdog {
 }
 
 /** Damaged bytes can send the decoder round in circles, so it runs in a thread that can be ended. */
-export async function eachBatch(job: ParquetJob, take: (batch: ParquetBatch) => Promise<void> | void): Promise<void> {
+export async function eachBatch(job: DecoderJob, take: (batch: PackedBatch) => Promise<void> | void): Promise<void> {
   const worker = idle ?? new Worker(new URL("./parquet-worker.cjs", import.meta.url), WORKER_OPTIONS);
   idle = undefined;
   const patience = new AbortController();
@@ -48,12 +48,12 @@ export async function eachBatch(job: ParquetJob, take: (batch: ParquetBatch) => 
         isTaking = true;
         await take(reply.batch);
         isTaking = false;
-      } else throw reply.kind === "damage" ? damaged("Parquet", reply.message) : new AuditError(reply.message);
+      } else throw reply.kind === "damage" ? damaged(job.kind, reply.message) : new AuditError(reply.message);
       watchdog.left = allowance;
     }
   } catch (error) {
     void worker.terminate();
-    if (patience.signal.aborted) throw damaged("Parquet", "decoding it does not end");
+    if (patience.signal.aborted) throw damaged(job.kind, "decoding it does not end");
     throw (error as NodeJS.ErrnoException).code === "ERR_WORKER_OUT_OF_MEMORY" ? new AuditError(OUT_OF_MEMORY) : error;
   } finally {
     clearInterval(watchdog.timer);

@@ -1,11 +1,16 @@
 import { on } from "node:events";
 import { parentPort } from "node:worker_threads";
 import { AuditError, located, messageOf } from "../../rollout/errors.js";
-import { batchesOf, type ParquetBatch, type ParquetJob } from "./parquet-batches.js";
+import type { ArrowJob } from "./arrow-batches.js";
+import type { Allow } from "./columns.js";
+import type { PackedBatch } from "./packed-values.js";
+import type { ParquetJob } from "./parquet-batches.js";
+
+export type DecoderJob = ParquetJob | ArrowJob;
 
 export type WorkerReply =
   | { readonly kind: "allowance"; readonly milliseconds: number }
-  | { readonly kind: "batch"; readonly batch: ParquetBatch }
+  | { readonly kind: "batch"; readonly batch: PackedBatch }
   | { readonly kind: "end" }
   | { readonly kind: "refusal" | "damage"; readonly message: string };
 
@@ -17,9 +22,15 @@ const port = parentPort!;
 const inbox = on(port, "message");
 const reply = (message: WorkerReply): void => port.postMessage(message);
 
-async function run(job: ParquetJob): Promise<void> {
+const allow: Allow = (milliseconds) => reply({ kind: "allowance", milliseconds });
+
+async function run(job: DecoderJob): Promise<void> {
+  const batches =
+    job.kind === "Arrow"
+      ? (await import("./arrow-batches.js")).arrowBatches(job, allow)
+      : (await import("./parquet-batches.js")).parquetBatches(job, allow);
   let sent = 0;
-  for await (const batch of batchesOf(job, (milliseconds) => reply({ kind: "allowance", milliseconds }))) {
+  for await (const batch of batches) {
     if (sent++ >= BATCHES_AHEAD) await inbox.next();
     reply({ kind: "batch", batch });
   }
@@ -32,7 +43,7 @@ async function serve(): Promise<void> {
       await run(job);
       reply({ kind: "end" });
     } catch (thrown) {
-      const error = located(thrown, { file: job.path });
+      const error = located(thrown, { file: job.path ?? job.kind });
       if (error instanceof AuditError) reply({ kind: "refusal", message: error.problem });
       else reply({ kind: "damage", message: messageOf(error) });
     }
