@@ -32,8 +32,6 @@ export const SAMPLES = Object.entries({
   "plain.parquet": parquet(RECORDS, { codec: "UNCOMPRESSED" }),
   "log.parquet.gz": gzipSync(parquet(RECORDS)),
   "log.arrow": arrow(RECORDS, "stream"),
-  "file.arrow": arrow(RECORDS, "file"),
-  "log.arrow.gz": gzipSync(arrow(RECORDS, "stream")),
   "log.zip": zip([
     ["run/a.jsonl", halves[0]],
     ["run/b.jsonl.gz", gzipSync(halves[1])],

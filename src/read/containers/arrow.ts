@@ -4,8 +4,8 @@ import type { Bytes } from "./bytes.js";
 import { type Batch, handOver, sampleOf } from "./columns.js";
 import { damaged } from "./compression.js";
 import { type Container, SAMPLE_SIZE } from "./container.js";
-import { eachBatch } from "./parquet-thread.js";
 import { unpackedBatch } from "./packed-values.js";
+import { eachBatch } from "./parquet-thread.js";
 
 /** Each batch of rows, after the schema and dictionaries that it needs. */
 async function* partsIn(bytes: Bytes): AsyncGenerator<Uint8Array[]> {

@@ -23,14 +23,22 @@ export type Allow = (milliseconds: number) => void;
 
 export const SPARE_MILLISECONDS = 2000;
 
-function recordReader(columns: readonly Column[]): (row: number) => JsonObject {
+/** Makes records with the same keys, each value from its own reader. */
+export function objectBuilder<Row>(
+  members: readonly [key: string, read: (row: Row) => unknown][],
+): (row: Row) => JsonObject {
   // Copies of one object share its hidden class, and have "__proto__" as a key like any other.
-  const blank: JsonObject = Object.fromEntries(columns.map(({ name }) => [name, null]));
+  const blank: JsonObject = Object.fromEntries(members.map(([key]) => [key, null]));
+  const [keys, readers] = [members.map(([key]) => key), members.map(([, read]) => read)];
   return (row) => {
     const record = { ...blank };
-    for (const { name, values } of columns) record[name] = values[row];
+    for (let at = 0; at < keys.length; at++) record[keys[at]!] = readers[at]!(row);
     return record;
   };
+}
+
+function recordReader(columns: readonly Column[]): (row: number) => JsonObject {
+  return objectBuilder<number>(columns.map(({ name, values }) => [name, (row) => values[row]]));
 }
 
 export function sampleOf({ columns, rows }: Batch): JsonObject[] {

@@ -2,7 +2,7 @@ import { AuditError } from "../../rollout/errors.js";
 import { type Selection, selectionOf } from "../../rollout/selection.js";
 import { isObject, type JsonObject } from "../../rollout/values.js";
 import { parseEmbeddedJson } from "../json-text.js";
-import { type Member, objectBuilder } from "../object-literal.js";
+import { objectBuilder } from "./columns.js";
 import { cellValue, type Dialect, headerKey } from "./csv-dialect.js";
 
 export interface ColumnHints {
@@ -10,7 +10,6 @@ export interface ColumnHints {
   readonly wanted: readonly string[];
   /** Paths whose cells stay text, so that tasks "007" and "7" differ. */
   readonly text: readonly string[];
-  readonly outcome?: string;
 }
 
 export interface CsvColumn {
@@ -90,7 +89,7 @@ export function recordBuilder(
       return (typeof value === "string" ? parseEmbeddedJson(detached(value), parts) : value) ?? blank;
     };
   };
-  const members = [...new Set(columns.map(topKeyOf))].map((key): Member<string[]> => {
+  const members = [...new Set(columns.map(topKeyOf))].map((key): [string, Reader] => {
     const group = columns.filter((column) => topKeyOf(column) === key);
     const isPlain = group.length === 1 && group[0]!.parents.length === 0;
     return [key, isPlain ? readerOf(group[0]!) : nestedReader(key, group, group.map(readerOf))];

@@ -2,8 +2,8 @@ import { type Selection, selectionOf } from "../../rollout/selection.js";
 import type { RecordSink } from "../json/reader.js";
 import { handOver, sampleOf } from "./columns.js";
 import type { Container } from "./container.js";
-import { eachBatch } from "./parquet-thread.js";
 import { type PackedBatch, unpackedBatch } from "./packed-values.js";
+import { eachBatch } from "./parquet-thread.js";
 
 /** A sample's bad bytes may lie in members of a struct that the selection leaves out, so it is then decoded again. */
 function serves({ wholeExcept, columns }: PackedBatch, selection: Selection): boolean {
