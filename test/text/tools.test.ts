@@ -60,6 +60,14 @@ describe("transcript, commands and observations", () => {
     expect(textsOf({ messages }).commands).toBe("patch { a\n+b\nlocal_shell ls -l");
   });
 
+  it("take a list of arguments as any other value", () => {
+    const messages = [says(null, { tool_calls: [{ name: "run", arguments: ["ls", "-l"] }] })];
+    expect([textsOf({ messages }).commands, measured({ messages }).chars]).toEqual([
+      "run ls -l",
+      'run["ls","-l"]'.length,
+    ]);
+  });
+
   it("are absent where the log cannot know, and empty where it shows none", () => {
     expect(textsOf({ messages: [user, says("Hi.")] })).toEqual({ transcript: "Hi.", commands: "", observations: "" });
     expect(textsOf({ response: "<tool_call>ls</tool_call>" })).toEqual({ transcript: "<tool_call>ls</tool_call>" });

@@ -138,6 +138,10 @@ export class LazyText implements Measures {
     return decodeString(this.source.bytes, this.start, this.start + this.length);
   }
 
+  toJSON(): string {
+    return this.toString();
+  }
+
   /** Where the last `spelling`, 4 to 8 bytes of ASCII, starts before `end`; else -1. Only if it `isSearchable`. */
   lastIndexOf(spelling: Buffer, end: number): number {
     const { start } = this;

@@ -77,5 +77,5 @@ export function selectResult(needs: Needs): Selection {
 
 /** A log's own `transcript` and `commands`, for `turnsOf`. */
 export function selectOwnTexts(needs: Needs): Record<string, Selection> {
-  return wantsText(needs) && !needs.everything ? { transcript: CHAT, commands: TEXT } : {};
+  return wantsText(needs) ? { transcript: CHAT, commands: needs.everything || TEXT } : {};
 }

@@ -30,30 +30,23 @@ export function scanValue(at: usize, selector: usize, levels: i32, place: usize)
   return opensContainer(at) ? scanContainer(at, selector, levels, place) : scanScalar(at, selector, place);
 }
 
-// @inline
 function scanContainer(at: usize, selector: usize, levels: i32, place: usize): usize {
   if (levels === 0) fail(at, FaultKind.Depth);
-  if (selector === Keep.Scalar || stringsOf(selector) !== Strings.Exact)
-    return scanSpecially(at, selector, levels, place);
-  return scanInside(at, selector, levels, place);
+  const strings = stringsOf(selector);
+  const inner = selector === Keep.Scalar || strings === Strings.Deferred ? <usize>Keep.Nothing : selector;
+  const wasLenient = isLenient;
+  if (allowsBadText(strings)) setLenient(true);
+  const end =
+    byteAt(at) === Byte.OpenBrace ? scanObject(at, inner, levels - 1, place) : scanArray(at, inner, levels - 1, place);
+  setLenient(wasLenient);
+  if (selector === Keep.Scalar) writeToken(Token.Word, Literal.Dropped);
+  else if (strings === Strings.Deferred) writeLazyValue(at, end);
+  return end;
 }
 
 // @inline
-function scanInside(at: usize, selector: usize, levels: i32, place: usize): usize {
-  if (byteAt(at) === Byte.OpenBrace) return scanObject(at, selector, levels - 1, place);
-  return scanArray(at, selector, levels - 1, place);
-}
-
-function scanSpecially(at: usize, selector: usize, levels: i32, place: usize): usize {
-  const strings = stringsOf(selector);
-  const isKept = selector !== Keep.Scalar && strings !== Strings.Deferred;
-  const wasLenient = isLenient;
-  setLenient(wasLenient || (isKept && strings !== Strings.Deciding));
-  const end = scanInside(at, isKept ? selector : <usize>Keep.Nothing, levels, place);
-  setLenient(wasLenient);
-  if (selector === Keep.Scalar) writeToken(Token.Word, Literal.Dropped);
-  else if (!isKept) writeLazyValue(at, end);
-  return end;
+function allowsBadText(strings: Strings): bool {
+  return strings === Strings.Lenient || strings === Strings.Measured;
 }
 
 /** "[" and "{" differ in the same bit as upper and lower case. */
@@ -87,7 +80,7 @@ function scanString(at: usize, selector: usize, place: usize): usize {
   let end = skipPlainText(at + 1);
   if (byteAt(end) !== Byte.Quote) {
     end = findClosingQuote(end);
-    if (selector) writeRawText(at + 1, end, isLenient || strings === Strings.Lenient || strings === Strings.Measured);
+    if (selector) writeRawText(at + 1, end, isLenient || allowsBadText(strings));
   } else if (selector) {
     writePlainText(at + 1, end, lastTextOf(place));
     // Only plain text is compared: measuring too much is always safe.
@@ -158,7 +151,10 @@ function scanArray(start: usize, selector: usize, levels: i32, place: usize): us
         if (++count > MAX_KEPT_ELEMENTS) fail(at, FaultKind.Memory);
         if (isTallied) write(1);
       }
-      at = skipSpace(opensContainer(at) ? scanContainer(at, inner, levels, place) : scanScalar(at, inner, place));
+      // The array has settled all that `scanContainer` would.
+      if (byteAt(at) === Byte.OpenBrace && levels > 0) at = scanObject(at, inner, levels - 1, place);
+      else at = opensContainer(at) ? scanContainer(at, inner, levels, place) : scanScalar(at, inner, place);
+      at = skipSpace(at);
       if (isTallied && inner) tallyElement(header, element);
       if (byteAt(at) !== Byte.Comma) break;
       at = skipSpace(at + 1);
