@@ -51,9 +51,6 @@ export interface StreamOptions {
 
 type LookJob = Pick<Job, "sources" | "settings" | "next">;
 
-/** What a worker can be asked. */
-export type Task = (LookJob & { readonly kind: "look" }) | (Job & { readonly kind: "read" });
-
 /** Looks at files for the read plan until none is left. */
 export async function lookShare({ sources, settings, next }: LookJob): Promise<Source[]> {
   const looker = new Looker(settings);

@@ -5,9 +5,13 @@ import { SMALLEST_SPLIT_BYTES } from "../read/plan/ranges.js";
 import type { ReadSettings } from "../read/settings.js";
 import type { Source } from "../read/sources/source.js";
 import type { Registry } from "../reward/registry.js";
+import { sumOf } from "../rollout/collections.js";
+import type { TableData } from "../store/data.js";
+import type { Segment } from "../store/join.js";
 import { newCounter } from "./claims.js";
-import { joinShares } from "./join.js";
-import { type Job, lookShare, readShare, type Share, type StreamOptions, type Task } from "./share.js";
+import { type Joined, joinShare, joinShares } from "./join.js";
+import { type Job, lookShare, readShare, type StreamOptions } from "./share.js";
+import type { AnswerTo, JobOf, Task } from "./tasks.js";
 
 // Starting a thread takes about as long as reading this much JSONL.
 const BYTES_PER_THREAD = 16 * 2 ** 20;
@@ -51,8 +55,8 @@ class Helper {
   readonly worker = new Worker(new URL("./worker.cjs", import.meta.url), { execArgv: [] });
   private readonly answers = on(this.worker, "message");
 
-  ask<Answer>(task: Task): Promise<Answer> {
-    this.worker.postMessage(task);
+  ask<Name extends Task>(task: Name, job: JobOf<Name>): Promise<AnswerTo<Name>> {
+    this.worker.postMessage({ task, job });
     const answer = this.answers.next().then(({ value }) => value[0]);
     // Nobody waits for it if the main thread has done all the work, or has failed.
     answer.catch(() => {});
@@ -76,22 +80,26 @@ export class Workers {
   }
 
   async look(sources: Source[], settings: ReadSettings): Promise<Source[]> {
-    const task = { kind: "look", sources, settings, next: newCounter() } as const;
-    const others = sources.length > 1 ? this.helpers.map((helper) => helper.ask<Source[]>(task)) : [];
-    const own = await lookShare(task);
+    const job = { sources, settings, next: newCounter() };
+    const others = sources.length > 1 ? this.helpers.map((helper) => helper.ask("look", job)) : [];
+    const own = await lookShare(job);
     return own.length === sources.length ? own : own.concat(...(await Promise.all(others)));
   }
 
-  async read(
-    job: Omit<Job, "next">,
-    registry: Registry,
-    options: StreamOptions,
-  ): Promise<ReturnType<typeof joinShares>> {
-    const task = { ...job, kind: "read", next: newCounter() } as const;
-    const others = this.helpers.map((helper) => helper.ask<Share>(task));
-    const own = await readShare(task, registry, options);
-    const readHere = own.units.reduce((sum, { unit, next }) => sum + next - unit, 0);
-    return joinShares(job.sources, [own, ...(readHere === job.sources.length ? [] : await Promise.all(others))]);
+  async read(task: Omit<Job, "next">, registry: Registry, options: StreamOptions): Promise<Joined> {
+    const job = { ...task, next: newCounter() };
+    const others = this.helpers.map((helper) => helper.ask("read", job));
+    const own = await readShare(job, registry, options);
+    const isAllRead = sumOf(own.units, ({ unit, next }) => next - unit) === job.sources.length;
+    const shares = [own, ...(isAllRead ? [] : await Promise.all(others))];
+    return joinShares(job.sources, shares, (tables, segments) => this.join(tables, segments));
+  }
+
+  private async join(tables: TableData[], segments: readonly Segment[]): Promise<TableData> {
+    const job = { tables, segments, next: newCounter() };
+    const others = tables.length > 1 ? this.helpers.map((helper) => helper.ask("join", job)) : [];
+    const columns = joinShare(job).concat(...(await Promise.all(others)));
+    return { rows: sumOf(tables, ({ rows }) => rows), columns: Object.fromEntries(columns) };
   }
 
   stop(): void {
