@@ -1,5 +1,5 @@
 import { ROLLOUT_FIELDS } from "../../rollout/rollout.js";
-import { type Selection, selectionOf } from "../../rollout/selection.js";
+import { fields, type Selection, selectionOf } from "../../rollout/selection.js";
 import { type JsonObject, objectsIn } from "../../rollout/values.js";
 import { damaged } from "../containers/compression.js";
 import { type Container, SAMPLE_SIZE } from "../containers/container.js";
@@ -16,6 +16,8 @@ const WHOLE_IN_SUMMARIES = [
   "model_usage",
   ...ROLLOUT_FIELDS.filter((field) => field !== "messages"),
 ];
+
+const HEADER = fields({ status: true, eval: fields({ task_id: true, created: true }) });
 
 export function isInspectArchive({ names }: Zip): boolean {
   return names.includes("_journal/start.json") || (names.includes("header.json") && names.includes("summaries.json"));
@@ -38,11 +40,13 @@ export function openInspectArchive(zip: Zip): Container {
     }
     for (const name of zip.names) if (/^samples\/.*\.json$/s.test(name)) yield await parseEntry(name, selection);
   }
-  const asLog = (sample: unknown): JsonObject => ({ eval: {}, samples: [sample] });
   return {
     async sample(): Promise<unknown[]> {
+      const headerName = ["header.json", "_journal/start.json"].find((name) => zip.names.includes(name))!;
+      const [header] = objectsIn([await parseEntry(headerName, HEADER)]);
       const logs: JsonObject[] = [];
-      for await (const sample of samples(true, true)) if (logs.push(asLog(sample)) === SAMPLE_SIZE) break;
+      for await (const sample of samples(true, true))
+        if (logs.push({ status: header?.status, eval: header?.eval ?? {}, samples: [sample] }) === SAMPLE_SIZE) break;
       return logs;
     },
     async each(selection: Selection, sink: RecordSink): Promise<number> {
@@ -56,7 +60,7 @@ export function openInspectArchive(zip: Zip): Container {
         typeof wanted === "object" ? { ...wanted, withLine: false } : wanted,
         summariesSuffice,
       )) {
-        sink.record(asLog(sample), ++position);
+        sink.record({ eval: {}, samples: [sample] }, ++position);
         await sink.drain?.();
       }
       return position;

@@ -7,7 +7,7 @@ import { anyOf, exceptionIn, isLimit } from "./endings.js";
 import { entriesUnder, outcomeFrom, wantsAnswer } from "./entries.js";
 import type { Format } from "./format.js";
 import { isInspectArchive, openInspectArchive } from "./inspect-archive.js";
-import { surveyInspect } from "./inspect-survey.js";
+import { headingOf, surveyRetries } from "./inspect-retries.js";
 
 const GRADES = new Map<unknown, number>([
   ["C", 1],
@@ -60,7 +60,8 @@ export const inspect: Format = {
   withheld: ["input", "messages", "output", "events", "attachments", "store", "scores", "error_retries"],
   recognises: (record) => isObject(record.eval) && (Array.isArray(record.samples) || isObject(record.plan)),
   openArchive: async (zip) => (isInspectArchive(zip) ? openInspectArchive(zip) : undefined),
-  survey: surveyInspect,
+  look: async (_file, { sample: [log] }) => headingOf(log),
+  survey: surveyRetries,
   select: ({ needs }) =>
     fields({
       id: true,
