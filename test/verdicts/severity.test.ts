@@ -53,6 +53,18 @@ describe("a run that cannot learn", () => {
     expect(await severityOf("idle_component", run)).toBe(severity);
   });
 
+  it.each([
+    ["no_signal", { reward: 0 }],
+    ["empty_responses", { response: "" }],
+    ["error_rate", { error: "Timeout" }],
+  ])("does not hide among sound runs: %s", async (code, fields) => {
+    const run = runOf(1000, (at) => (at < 20 ? { run: "dead", ...fields } : { run: "sound", response: `reply ${at}` }));
+    expect(await findingOf(code, run)).toMatchObject({
+      severity: "error",
+      title: expect.stringContaining("of run dead"),
+    });
+  });
+
   it("can still learn from another term that is named like an outcome", async () => {
     const run = runOf(20, (at) => ({ reward: undefined, rewards: { exact_match: 0, accuracy: at % 2 } }));
     expect(await severityOf("idle_component", run)).toBe("warning");

@@ -3,9 +3,10 @@ import { TOLERANCE } from "../../rollout/values.js";
 import { counted, decimal, integer, percent } from "../../rollout/wording.js";
 import { METRICS } from "../metrics/index.js";
 import { paidEmpties } from "../metrics/replies.js";
+import { quarterLost } from "./each-run.js";
 import { exampleAt, type FindingKind, searchAll } from "./evidence.js";
 import { REPLIES } from "./needs.js";
-import { IS_WIDESPREAD, severityOfLost } from "./widespread.js";
+import { IS_WIDESPREAD, severityOfCases } from "./widespread.js";
 
 const MANY_PAID = 0.1;
 
@@ -17,15 +18,13 @@ export const emptyResponses: FindingKind = {
   find(evidence) {
     const { metrics, input } = evidence.figures;
     const share = (metrics.empty_responses ?? 0) / input.rollouts;
-    if (!IS_WIDESPREAD.empty_responses(metrics, input.rollouts)) return undefined;
-    const { count, pay, examples } = searchAll(
-      evidence,
-      (row) => evidence.run.columns.isBlank.at(row),
-      () => "empty",
-    );
+    const isLost = (row: number): boolean => evidence.run.columns.isBlank.at(row);
+    const lost = share > 0 ? quarterLost(evidence.run, isLost) : undefined;
+    if (lost === undefined && !IS_WIDESPREAD.empty_responses(metrics, input.rollouts)) return undefined;
+    const { count, pay, examples } = searchAll(evidence, isLost, () => "empty");
     return {
-      severity: severityOfLost(count, input.rollouts),
-      title: `${counted(count, "reply is", "replies are")} empty (${percent(share)} of the rollouts); ${pay}.`,
+      severity: lost === undefined ? severityOfCases(count) : "error",
+      title: `${counted(count, "reply is", "replies are")} empty (${percent(share)} of the rollouts${lost ?? ""}); ${pay}.`,
       advice:
         "Read a few: the policy may have stopped answering, the inference server may have failed, or a stop string or token limit may have cut them off. If the policy is not the cause, retry them or leave them out of their groups.",
       examples,

@@ -1,8 +1,9 @@
 import { commonestFirst } from "../../rollout/collections.js";
 import { counted, integer, listed, percent } from "../../rollout/wording.js";
+import { quarterLost } from "./each-run.js";
 import { type FindingKind, searchAll } from "./evidence.js";
 import { measured } from "./needs.js";
-import { IS_WIDESPREAD, severityOfCases, severityOfLost } from "./widespread.js";
+import { IS_WIDESPREAD, severityOfCases } from "./widespread.js";
 
 export const truncationRate: FindingKind = {
   topic: "grading",
@@ -33,17 +34,15 @@ export const errorRate: FindingKind = {
   gate: { from: "error", verdict: "fail" },
   find(evidence) {
     const rate = evidence.figures.metrics.error_rate ?? 0;
-    if (!IS_WIDESPREAD.error_rate(evidence.figures.metrics)) return undefined;
     const { hasError, error } = evidence.run.columns;
-    const { count, rows, pay, examples } = searchAll(
-      evidence,
-      (row) => hasError.at(row) === true,
-      (row) => error.at(row),
-    );
+    const isLost = (row: number): boolean => hasError.at(row) === true;
+    const lost = rate > 0 ? quarterLost(evidence.run, isLost) : undefined;
+    if (lost === undefined && !IS_WIDESPREAD.error_rate(evidence.figures.metrics)) return undefined;
+    const { count, rows, pay, examples } = searchAll(evidence, isLost, (row) => error.at(row));
     const commonest = commonestFirst(rows.map((row) => error.at(row))).map(([name, own]) => `${name} ×${integer(own)}`);
     return {
-      severity: severityOfLost(count, evidence.figures.input.rollouts),
-      title: `${counted(count, "rollout")} (${percent(rate)}) ended in an error (${listed(commonest, 2)}); ${pay}.`,
+      severity: lost === undefined ? severityOfCases(count) : "error",
+      title: `${counted(count, "rollout")} (${percent(rate)}${lost ?? ""}) ended in an error (${listed(commonest, 2)}); ${pay}.`,
       advice:
         "A crash that is scored like a wrong answer teaches the policy to avoid whatever came before it. Read the commonest error: if the policy did not cause it, repair it, and retry or drop those rollouts.",
       examples,

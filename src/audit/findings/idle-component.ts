@@ -5,9 +5,10 @@ import type { NamedValues } from "../../run/named-values.js";
 import type { Run } from "../../run/run.js";
 import { isLoggedTotal, type RunTerm } from "../../run/terms.js";
 import { loggedValuesAt } from "../course/likely-outcome.js";
+import { FEWEST_FOR_ERROR } from "./each-run.js";
 import type { Evidence, FindingKind } from "./evidence.js";
 import { isPaidAlike, TERMS } from "./needs.js";
-import { FEWEST_CASES, FEWEST_FOR_ERROR, severityOfCases } from "./widespread.js";
+import { FEWEST_CASES, severityOfCases } from "./widespread.js";
 
 /** The terms that are the same on every scored rollout, with that value. Where one is absent it adds 0. */
 function constantsOf(run: Run, values: NamedValues, scored: number): Map<number, number> {

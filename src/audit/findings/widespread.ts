@@ -1,12 +1,9 @@
-import { TOLERANCE } from "../../rollout/values.js";
 import type { Metrics } from "../metrics/index.js";
 import type { Severity } from "./finding.js";
 
 const TENTH = 0.1 - 1e-12;
 /** Fewer cases than this are only information. */
 export const FEWEST_CASES = 10;
-/** Fewer rollouts than this cannot show that a run is unable to learn. */
-export const FEWEST_FOR_ERROR = 20;
 
 /** When a fault that every log has a little of deserves a finding. It judges the whole input, or one run of it. */
 export const IS_WIDESPREAD = {
@@ -22,9 +19,4 @@ export const IS_WIDESPREAD = {
 
 export function severityOfCases(count: number): Severity {
   return count >= FEWEST_CASES ? "warning" : "info";
-}
-
-/** For rollouts that training can learn nothing from: a quarter of them is an error. */
-export function severityOfLost(count: number, rollouts: number): Severity {
-  return rollouts >= FEWEST_FOR_ERROR && count >= rollouts / 4 - TOLERANCE ? "error" : severityOfCases(count);
 }
