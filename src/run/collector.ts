@@ -1,6 +1,7 @@
 import { type Sampled, TextSample } from "../behaviours/sample.js";
 import type { Registry } from "../reward/registry.js";
 import type { Spec } from "../reward/spec.js";
+import { located } from "../rollout/errors.js";
 import type { Rollout } from "../rollout/rollout.js";
 import type { TableData } from "../store/data.js";
 import type { Detail } from "./rollout-columns.js";
@@ -16,11 +17,15 @@ export interface Collected {
   readonly sample?: Sampled | undefined;
 }
 
+/** Short loops over a batch run faster than one long path for each row. */
+const BATCH_ROWS = 1;
+
 /** Scores each rollout as it is read, and keeps a few numbers of it. */
 export class Collector {
   private readonly rollouts: RolloutWriter;
   private readonly scores: ScoreWriter[];
   private readonly sample: TextSample | undefined;
+  private batch: Rollout[] = [];
 
   constructor(specs: readonly Spec[], registry: Registry, detail: Detail) {
     this.rollouts = new RolloutWriter(detail, specs[0]!.hygiene);
@@ -29,14 +34,26 @@ export class Collector {
   }
 
   get rows(): number {
-    return this.rollouts.rows;
+    return this.rollouts.rows + this.batch.length;
   }
 
   take(rollout: Rollout): void {
-    const { scores } = this;
-    this.rollouts.add(rollout);
-    for (let spec = 0; spec < scores.length; spec++) scores[spec]!.add(rollout);
     this.sample?.offer(rollout);
+    // A record with text is large, and is not worth keeping for a batch.
+    if (this.batch.push(rollout) === BATCH_ROWS || rollout.text !== undefined) this.flush();
+  }
+
+  /** Scores and writes what has been taken. Call it at the end of each source, and before reporting a later error. */
+  flush(): void {
+    const { batch, scores } = this;
+    this.batch = [];
+    this.rollouts.add(batch);
+    let at = 0;
+    try {
+      for (; at < batch.length; at++) for (let spec = 0; spec < scores.length; spec++) scores[spec]!.add(batch[at]!);
+    } catch (error) {
+      throw located(error, { file: batch[at]!.file, line: batch[at]!.line });
+    }
   }
 
   collected(): Collected {

@@ -10,8 +10,8 @@ import { type Detail, ROLLOUT_COLUMNS } from "./rollout-columns.js";
 type NamedNumbers = Writers<typeof ROLLOUT_COLUMNS>["loggedTerms"];
 
 /**
- * Writes a rollout as a row. Fields that many logs lack are tested before their columns are called, so a row costs
- * what it holds. A loop over the columns would call each through one site, which V8 cannot inline.
+ * Writes a batch of rollouts, a few columns at a time. The columns of a field that a row lacks are not called, so a
+ * row costs what it holds. One loop for every column would call them all from one place, where V8 can inline none.
  */
 export class RolloutWriter extends TableWriter<typeof ROLLOUT_COLUMNS> {
   private readonly hygiene: HygieneFilter;
@@ -29,28 +29,37 @@ export class RolloutWriter extends TableWriter<typeof ROLLOUT_COLUMNS> {
     this.nameByField = detail.field ? fieldNamer(detail.field) : undefined;
   }
 
-  add(rollout: Rollout): void {
-    const row = this.rows++;
-    this.writeNames(row, rollout);
-    this.writeResult(row, rollout);
-    this.writeEnding(row, rollout);
-    if (rollout.text !== undefined) this.writeText(row, rollout.text);
-    if (rollout.report.state !== "missing") this.writeReport(row, rollout.report);
-    if (this.hasDetail) this.writeDetail(row, rollout);
+  add(batch: readonly Rollout[]): void {
+    const first = this.rows;
+    this.rows += batch.length;
+    for (let at = 0; at < batch.length; at++) this.writeId(first + at, batch[at]!);
+    for (let at = 0; at < batch.length; at++) this.writeNames(first + at, batch[at]!);
+    for (let at = 0; at < batch.length; at++) this.writeResult(first + at, batch[at]!);
+    for (let at = 0; at < batch.length; at++) this.writeRest(first + at, batch[at]!);
   }
 
-  private writeNames(row: number, { file, line, nth, id, isNamed, task, group, family, run, step }: Rollout): void {
+  private writeId(row: number, { id, isNamed }: Rollout): void {
+    this.columns.id.put(row, id);
+    this.columns.isNamed.put(row, isNamed);
+  }
+
+  private writeNames(row: number, { file, line, nth, task, group, family, run, step }: Rollout): void {
     const { columns } = this;
     columns.file.put(row, file);
     columns.line.put(row, line);
     columns.task.put(row, task);
     if (nth > 1) columns.earlierOnLine.put(row, nth - 1);
-    if (id !== "") columns.id.put(row, id);
-    if (isNamed) columns.isNamed.put(row, true);
     if (group !== "") columns.group.put(row, group);
     if (family !== "") columns.family.put(row, family);
     if (run !== "") columns.run.put(row, run);
     if (step !== undefined) columns.step.put(row, step);
+  }
+
+  private writeRest(row: number, rollout: Rollout): void {
+    this.writeEnding(row, rollout);
+    if (rollout.text !== undefined) this.writeText(row, rollout.text);
+    if (rollout.report.state !== "missing") this.writeReport(row, rollout.report);
+    if (this.hasDetail) this.writeDetail(row, rollout);
   }
 
   private writeResult(row: number, rollout: Rollout): void {

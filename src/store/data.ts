@@ -70,13 +70,6 @@ export function withLength<Kind extends Values>(values: Kind, length: number): K
   return (values.length < length ? grown(values, length) : values).subarray(0, length) as Kind;
 }
 
-/** As a table is that several threads have read. */
-export function isShared({ columns }: TableData): boolean {
-  return Object.values(columns).every(
-    ({ values }) => values.length === 0 || values.buffer instanceof SharedArrayBuffer,
-  );
-}
-
 /** A copy of a plain column, in which each key of `lenders` has the value of another row. */
 export function withBorrowed(column: ColumnData, lenders: ReadonlyMap<number, number>, rows: number): ColumnData {
   if (lenders.size === 0 || column.values.length === 0) return column;
@@ -84,8 +77,4 @@ export function withBorrowed(column: ColumnData, lenders: ReadonlyMap<number, nu
   values.set(column.values);
   for (const [row, lender] of lenders) values[row] = values[lender]!;
   return { ...column, values };
-}
-
-export function buffersOf(_table: TableData): ArrayBuffer[] {
-  return [];
 }
