@@ -83,7 +83,7 @@ export async function readShare(
     const source = sources[unit]!;
     const from = collector.rows;
     try {
-      const lines = await reader.read(source, unit);
+      const lines = await reader.read(source, unit).finally(() => collector.flush());
       const last = units.at(-1);
       if (last?.next === unit && !source.range && !sources[last.unit]!.range)
         Object.assign(last, { next: unit + 1, to: collector.rows });
