@@ -83,7 +83,7 @@ export async function withContents<Result>(source: Source, options: OpenOptions,
     if (kind === "arrow") return await withRecords(await (await import("./arrow.js")).openArrow(bytes), kind, use);
     if (kind === "parquet" || kind === "zip") {
       const open = (file: Source): Promise<Result> =>
-        kind === "zip" ? withZip(file, options, use) : withParquet(file, use);
+        kind === "zip" ? withZip(file, options, use) : withParquet(file, options, use);
       const canSeek = source.kind === "file" && !compression && (source.isFound || source.size > 0);
       return await (canSeek
         ? open(source)
@@ -147,9 +147,9 @@ export async function copyOf(bytes: Bytes, source: Source, folder: string): Prom
   return { ...source, kind: "file", path, base: dirname(source.path) };
 }
 
-async function withParquet<Result>(source: Source, use: Use<Result>): Promise<Result> {
+async function withParquet<Result>(source: Source, { unsampled }: OpenOptions, use: Use<Result>): Promise<Result> {
   const { openParquet } = await import("./parquet.js");
-  return withRecords(openParquet(source.path, source.range), "parquet", use);
+  return withRecords(openParquet(source.path, source.range, unsampled), "parquet", use);
 }
 
 async function withZip<Result>(source: Source, { openArchive }: OpenOptions, use: Use<Result>): Promise<Result> {
