@@ -1,7 +1,7 @@
 import { isObject, type JsonObject } from "../../rollout/values.js";
 import type { Container, ContainerSink } from "../containers/container.js";
 
-export type Emit = (record: JsonObject, line: number) => void;
+type Emit = (record: JsonObject, line: number) => void;
 
 /** Takes a file's records in order, and emits those that stand for them. It may drop, change or join records. */
 export type Sequence = (emit: Emit, remark: (words: string) => void) => { take: Emit; end?(): void };
