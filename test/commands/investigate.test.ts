@@ -34,8 +34,8 @@ describe("compare", () => {
       `compare ${given(RUN, "fdr", "--spec spr --divisors all.yaml --divisors spr=own.yaml")}`,
     );
     expect(reports).toEqual([
-      await json("score run.jsonl --spec fdr --divisors all.yaml"),
-      await json("score run.jsonl --spec spr --divisors own.yaml"),
+      await json("score run.jsonl --spec fdr --divisors all.yaml --no-behaviours"),
+      await json("score run.jsonl --spec spr --divisors own.yaml --no-behaviours"),
     ]);
   });
 
