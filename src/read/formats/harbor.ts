@@ -122,6 +122,5 @@ function joinReports(found: unknown[]): unknown {
   if (reports.length <= 1) return reports[0];
   const read = reports.map(readReport);
   if (read.some(({ state }) => state === "malformed")) return {};
-  const tests = read.flatMap(({ tests, counts }) => tests.flatMap((test, at) => Array(counts?.[at] ?? 1).fill(test)));
-  return { results: { tests } };
+  return { results: { tests: read.flatMap(({ tests }) => tests) } };
 }
