@@ -18,7 +18,7 @@ export interface Collected {
 }
 
 /** Short loops over a batch run faster than one long path for each row. */
-const BATCH_ROWS = 1;
+const BATCH_ROWS = 128;
 
 /** Scores each rollout as it is read, and keeps a few numbers of it. */
 export class Collector {
