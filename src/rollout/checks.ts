@@ -27,7 +27,6 @@ class Report implements CheckCounts {
   hasMergedCases = false;
   hasTags = false;
   hasUnknownStatus = false;
-  readonly counts = undefined as number[] | undefined;
   private readonly written: Tally | readonly unknown[];
 
   constructor(state: ReportState, written: Tally | readonly unknown[] = [], summary?: JsonObject) {

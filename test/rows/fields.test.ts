@@ -67,3 +67,9 @@ test("tests that come as counts are read as if each were listed", () => {
   });
   fc.assert(property, { seed: 22 });
 });
+
+test("an error in scoring names its own line, and comes before a later line's", async () => {
+  const lines = times(200, (at) => JSON.stringify({ rewards: { judge: at === 149 ? "high" : 1 } }));
+  write("a.jsonl", `${lines.with(150, "{oops").join("\n")}\n`);
+  expect(await refusal("score a.jsonl --spec logged")).toContain('a.jsonl:150: rewards.judge is "high"');
+});
