@@ -142,8 +142,8 @@ function withoutOwnFiles(found: readonly Source[], { outputs, labels }: ReadSett
 export async function readPlan(
   { found, scratch }: Inputs,
   settings: ReadSettings,
-  lookAt?: Planning["lookAt"],
+  look?: Planning["look"],
 ): Promise<Source[]> {
-  const plan = await planOf(withoutOwnFiles(found, settings), { settings, scratch, lookAt });
+  const plan = await planOf(withoutOwnFiles(found, settings), { settings, scratch, look });
   return settings.steps ? withChanges(plan, await outsideWindow(plan, settings, settings.steps)) : plan;
 }

@@ -13,7 +13,7 @@ import { type Log, logIn, openOptions } from "./plan/log.js";
 import { filesOfZip, planOf } from "./plan/plan.js";
 import { Intake, type RolloutSink, unreadable } from "./records/intake.js";
 import { RecipeMaker } from "./records/recipe.js";
-import { withScratch } from "./scratch.js";
+import { type Scratch, withScratch } from "./scratch.js";
 import type { ReadSettings } from "./settings.js";
 import { childrenOf, listed } from "./sources/folders.js";
 import { childSource, type Source } from "./sources/source.js";
@@ -105,8 +105,8 @@ export class LogReader {
       this.intakeFor({ ...file, format: format.name }, { sample: [], isTable: false }),
     );
     const record = recordIn(folder, intake.recipe.selection, this.settings.outputs);
-    // It was claimed for its name. It stays in the new plan for the log beside which its files lie.
-    if (record === undefined) return this.planAndRead([folder, ...listed(childrenOf(folder))], folder);
+    // Only its name was a rollout's. It stays in the plan of its files, so that they count as lying beside a log.
+    if (record === undefined) return this.planAndRead(async () => [folder, ...listed(childrenOf(folder))], folder);
     countFiles(this.notes, format.name, 1);
     if (record instanceof JsonProblem) return intake.from(file, this.unit).malformed(record, false);
     if (folder.isSampled) this.recipes.recipeFor(file, format, [recordIn(folder, true, [])].filter(isObject));
@@ -118,20 +118,16 @@ export class LogReader {
   private readUndecided(source: Source): Promise<void> {
     return withContents(source, this.options, async (contents) => {
       const { entry, log } = await identify(source, contents, this.settings);
-      if (contents.kind === "archive") {
-        await withScratch(async (scratch) => {
-          const folder = scratch();
-          await contents.unpackInto(folder);
-          await this.planAndRead(filesOfZip(source, folder));
-        });
-      } else if (log && !source.isFound) await this.readLog(entry, log);
+      if (contents.kind === "archive") await this.planAndRead((scratch) => filesOfZip(source, contents, scratch));
+      // Deciding may have used up a file that was found.
+      else if (log && !source.isFound) await this.readLog(entry, log);
       else await this.read(entry, this.unit);
     });
   }
 
-  private planAndRead(sources: Source[], except?: Source): Promise<void> {
+  private planAndRead(find: (scratch: Scratch) => Promise<Source[]>, except?: Source): Promise<void> {
     return withScratch(async (scratch) => {
-      for (const entry of await planOf(sources, { settings: this.settings, scratch }))
+      for (const entry of await planOf(await find(scratch), { settings: this.settings, scratch }))
         if (entry !== except) await this.read(entry, this.unit);
     });
   }

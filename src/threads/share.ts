@@ -1,6 +1,6 @@
 import { LogReader } from "../read/log-reader.js";
 import type { ReadNotes } from "../read/notes.js";
-import { Looker } from "../read/plan/look.js";
+import { lookAt } from "../read/plan/look.js";
 import type { ReadSettings } from "../read/settings.js";
 import type { Source } from "../read/sources/source.js";
 import type { Registry } from "../reward/registry.js";
@@ -52,11 +52,11 @@ export interface StreamOptions {
 type LookJob = Pick<Job, "sources" | "settings" | "next">;
 
 /** Looks at files for the read plan until none is left. */
-export async function lookShare({ sources, settings, next }: LookJob): Promise<Source[]> {
-  const looker = new Looker(settings);
-  const looked: Source[] = [];
-  for (const unit of claims(next, sources.length)) looked.push(await looker.look(sources[unit]!));
-  return looked;
+export function lookShare({ sources, settings, next }: LookJob): Promise<Source[]> {
+  function* claimed(): Generator<Source> {
+    for (const unit of claims(next, sources.length)) yield sources[unit]!;
+  }
+  return lookAt(claimed(), settings);
 }
 
 /** Takes sources in order until none is left. The main thread and every worker run just this. */

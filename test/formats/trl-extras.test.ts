@@ -41,34 +41,31 @@ test.each(Object.keys(SCALES))("the true reward fits advantages scaled by %s", a
   expect(untrained(await gate(0))).toBeUndefined();
 });
 
-test.each(Object.keys(SCALES))("an extra column that hides an inversion is named, under %s", async (name) => {
+test.each(Object.keys(SCALES))("an extra column hides no inversion, under %s", async (name) => {
   const columns = [...COLUMNS, { right: 0, style: 1.125 }];
   const extra = ({ right }) => ({ words: 40 * right });
   write(FILE, parquet(trlGroup("a", { scale: SCALES[name], columns, extra })));
-  const report = await gate(3, "--threshold 2");
-  expect(report.conclusion).toMatch(/^Training likely used another reward/);
-  expect(untrained(report).next).toMatch(/ --weight words=0$/);
-  const repaired = await gate(1, "--threshold 2 --weight words=0");
-  expect(repaired.metrics.inversions).toBe(1);
-  expect(untrained(repaired)).toBeUndefined();
+  const report = await gate(1, "--threshold 2");
+  expect(report.metrics.inversions).toBe(1);
+  expect(untrained(report)).toBeUndefined();
 });
 
-test("other weights keep the gate from passing, until the user states some", async () => {
+test("the weights that fit the advantages are taken, unless the user states others", async () => {
   write(FILE, parquet(trlGroup("a", { styleWeight: 0.5 })));
-  expect(untrained(await gate(3)).next).toMatch(/ --weight style=0.5$/);
-  expect(untrained(await gate(0, "--weight style=0.5"))).toBeUndefined();
+  expect((await gate(0)).metrics.mean_reward).toBeCloseTo((2 + 0.5 * 0.75) / 4);
   expect(untrained(await gate(0, "--weight style=0.1")).severity).toBe("warning");
 });
 
-test("dropping a column does not excuse the weights of the others", async () => {
+test("dropping a column leaves the others their fitted weights", async () => {
   write(FILE, parquet(trlGroup("a", { styleWeight: 0.5, extra: ({ right }) => ({ words: 40 * right }) })));
-  expect(untrained(await gate(3, "--weight words=0")).severity).toBe("error");
+  const { metrics } = await json(`score ${FILE} --spec logged --weight words=0`);
+  expect(metrics.mean_reward).toBeCloseTo((2 + 0.5 * 0.75) / 4);
 });
 
-test("an extra column that varies where the advantages are all 0 is noticed", async () => {
+test("a column that varies where the advantages are all 0 is noticed", async () => {
   const flat = [0, 1].map((words) => ({ step: 1, prompt: "a", completion: "c", right: 1, words, advantage: 0 }));
   write(FILE, parquet(flat));
-  expect(untrained(await json(`score ${FILE} --spec logged`)).advice).toContain("without words");
+  expect(untrained(await json(`score ${FILE} --spec logged`)).advice).toContain("equal within every group");
 });
 
 test.each([

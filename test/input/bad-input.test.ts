@@ -62,7 +62,7 @@ describe("limits", () => {
     write("huge.json", '{\n"samples": [\n1,\n2,\n'.padEnd(1000));
     truncateSync("huge.json", 3 * 2 ** 30);
     write("linking.jsonl", [{ success: true, ctrf: "huge.json" }]);
-    expect(await refusal("score huge.json --spec logged --threads 1")).toContain("1 GiB");
+    expect(await refusal("score huge.json --spec logged --threads 1")).toContain("huge.json:5");
     expect(await refusal("score log.jsonl --spec huge.json")).toContain("Is it the right file?");
     expect((await figures("linking.jsonl --spec spr")).reports.malformed).toBe(1);
   });

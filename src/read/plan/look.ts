@@ -1,7 +1,8 @@
 import { valueAt } from "../../rollout/paths.js";
-import type { Rollout } from "../../rollout/rollout.js";
+import type { Provenance, Rollout } from "../../rollout/rollout.js";
 import { digest, type JsonObject } from "../../rollout/values.js";
 import { withContents } from "../containers/open.js";
+import type { OpenLog } from "../formats/format.js";
 import { formatNamed } from "../formats/index.js";
 import { emptyNotes } from "../notes.js";
 import { Intake } from "../records/intake.js";
@@ -14,6 +15,8 @@ import { identify } from "./identify.js";
 import { type Log, openOptions } from "./log.js";
 import { agreedStep } from "./step-series.js";
 
+type Keys = Pick<Rollout, "run" | "step">;
+
 const REPLIES = ["completion", "response", "output"];
 
 /** What the user named and has no size is a stream, which a look would use up. */
@@ -22,73 +25,66 @@ export function needsLook(source: Source): boolean {
 }
 
 /** Opens each file once, to decide what it is and to note what the rules between files need. */
-export class Looker {
-  private readonly settings: ReadSettings;
-  private readonly notes = emptyNotes();
-  private readonly recipes: RecipeMaker;
-
-  constructor(settings: ReadSettings) {
-    this.settings = settings;
-    this.recipes = new RecipeMaker(forKeysOnly(settings), this.notes);
-  }
-
-  /** A file with a fault stays undecided. */
-  async look(source: Source): Promise<Source> {
-    const looking = withContents(source, { ...openOptions(this.settings), unsampled: REPLIES }, async (contents) => {
-      const { entry, log, isDoubtful = false } = await identify(source, contents, this.settings);
-      return log ? this.lookInto(entry, log, isDoubtful) : entry;
+export async function lookAt(files: Iterable<Source>, settings: ReadSettings): Promise<Source[]> {
+  const options = { ...openOptions(settings), unsampled: REPLIES };
+  const recipes = new RecipeMaker(forKeysOnly(settings), emptyNotes());
+  const entries: Source[] = [];
+  for (const file of files) {
+    const looking = withContents(file, options, async (contents) => {
+      const { entry, log, isDoubtful = false } = await identify(file, contents, settings);
+      return log ? described(await withDetail(entry, log), log, isDoubtful, recipes) : entry;
     });
-    return (await unlessFaulty(looking, source)) ?? source;
+    // A file with a fault stays undecided.
+    entries.push((await unlessFaulty(looking, file)) ?? file);
   }
+  return entries;
+}
 
-  private async lookInto(
-    entry: Source,
-    { container, sample, isTable, isDocument }: Log,
-    isDoubtful: boolean,
-  ): Promise<Source> {
-    const format = formatNamed(entry.format!);
-    const detail = await format.look?.(entry, {
-      sample,
-      each: (selection, visit) => visitRecords(container, entry, selection, visit),
-    });
-    const file = detail === undefined ? entry : { ...entry, survey: { detail } };
-    const reportPath = this.settings.fields.find(([name]) => name === "ctrf")?.[1] ?? "ctrf";
-    const isLink = (value: unknown): boolean => typeof value === "string" && /^\s*[^\s[{]/.test(value);
-    const isConverted = typeof valueAt(sample[0], "_audit.source") === "string";
-    const opening = digest(JSON.stringify(sample.slice(0, 2)));
-    const recipe = this.recipes.recipeFor(file, format, sample, isTable);
-    const isInOrder = isDocument || recipe.needsLines || format.sequence?.(file, sample) !== undefined;
-    const traits = {
-      isDoubtful,
-      repeatsTask: isDoubtful && repeatsTask(sample),
-      linksReports: sample.some((record) => isLink(valueAt(record, reportPath))),
-      conversion: isConverted ? (valueAt(sample[0], "_audit.sampled") === true ? "sample" : "whole") : undefined,
-      canSplit: !isInOrder && ["jsonl", "csv", "parquet"].includes(file.container!),
-    } as const;
-    const [first, second] = (await unlessFaulty(this.firstRollouts(file, recipe, sample), file)) ?? [];
-    const step = agreedStep(file, first?.step);
-    return {
-      ...file,
-      run: first?.run,
-      step,
-      traits: { ...traits, opening: second && opening, firstStep: first?.step },
-    };
-  }
+async function withDetail(file: Source, { container, sample }: Log): Promise<Source> {
+  const log: OpenLog = { sample, each: (selection, visit) => visitRecords(container, file, selection, visit) };
+  const detail = await formatNamed(file.format!).look?.(file, log);
+  return detail === undefined ? file : { ...file, survey: { detail } };
+}
 
-  private async firstRollouts(
-    file: Source,
-    recipe: Recipe,
-    sample: JsonObject[],
-  ): Promise<Pick<Rollout, "run" | "step">[]> {
-    const found: Pick<Rollout, "run" | "step">[] = [];
-    const intake = new Intake(
-      recipe,
-      file,
-      { take: ({ run, step }) => found.push({ run, step }) },
-      this.notes,
-      undefined,
-    );
-    for (const [index, record] of sample.entries()) if (found.length < 2) intake.record(record, index + 1);
-    return found;
-  }
+async function described(file: Source, log: Log, isDoubtful: boolean, recipes: RecipeMaker): Promise<Source> {
+  const { sample, isTable, isDocument } = log;
+  const format = formatNamed(file.format!);
+  const recipe = recipes.recipeFor(file, format, sample, isTable);
+  const reportPath = recipe.settings.fields.find(([name]) => name === "ctrf")?.[1] ?? "ctrf";
+  const isInOrder = isDocument || recipe.needsLines || format.sequence?.(file, sample) !== undefined;
+  const { source, sampled }: Provenance = sample[0]?._audit ?? {};
+  // Mapping changes the records, so these come first.
+  const traits = {
+    isDoubtful,
+    repeatsTask: isDoubtful && repeatsTask(sample),
+    linksReports: sample.some((record) => isLink(valueAt(record, reportPath))),
+    conversion: source === undefined ? undefined : sampled ? "sample" : "whole",
+    canSplit: !isInOrder && ["jsonl", "csv", "parquet"].includes(file.container!),
+  } as const;
+  const opening = digest(JSON.stringify(sample.slice(0, 2)));
+  const [first, second] = (await unlessFaulty(firstRollouts(file, recipe, sample), file)) ?? [];
+  const { run, step } = first ?? {};
+  return {
+    ...file,
+    run,
+    step: agreedStep(file, step),
+    traits: { ...traits, opening: second && opening, firstStep: step },
+  };
+}
+
+function isLink(value: unknown): boolean {
+  return typeof value === "string" && /^\s*[^\s[{]/.test(value);
+}
+
+async function firstRollouts(file: Source, recipe: Recipe, sample: JsonObject[]): Promise<Keys[]> {
+  const found: Keys[] = [];
+  const intake = new Intake(
+    recipe,
+    file,
+    { take: ({ run, step }) => found.push({ run, step }) },
+    emptyNotes(),
+    undefined,
+  );
+  for (const [index, record] of sample.entries()) if (found.length < 2) intake.record(record, index + 1);
+  return found;
 }

@@ -1,7 +1,7 @@
 import { groupedBy } from "../../rollout/collections.js";
 import { located } from "../../rollout/errors.js";
 import { runName } from "../../rollout/runs.js";
-import { withContents } from "../containers/open.js";
+import { type Contents, withContents } from "../containers/open.js";
 import { formatNamed } from "../formats/index.js";
 import type { Scratch } from "../scratch.js";
 import type { ReadSettings } from "../settings.js";
@@ -11,7 +11,7 @@ import { companionsAmong } from "./companions.js";
 import { copiesAmong } from "./copies.js";
 import { convertedCopies } from "./fingerprints.js";
 import { openOptions } from "./log.js";
-import { Looker, needsLook } from "./look.js";
+import { lookAt, needsLook } from "./look.js";
 import { unfinishedAmong } from "./unfinished.js";
 
 export interface Planning {
@@ -19,7 +19,7 @@ export interface Planning {
   /** Where zips are unpacked. The plan is good for as long as this is. */
   readonly scratch: Scratch;
   /** Looks at the files in place of this thread alone. */
-  readonly lookAt?: ((files: Source[]) => Promise<Source[]>) | undefined;
+  readonly look?: ((files: Source[], settings: ReadSettings) => Promise<Source[]>) | undefined;
 }
 
 /** Each sees the plan so far, and returns the entries that it changes. */
@@ -39,31 +39,22 @@ export async function planOf(sources: readonly Source[], planning: Planning): Pr
 }
 
 async function lookedAt(sources: readonly Source[], planning: Planning): Promise<Source[]> {
-  const { settings, scratch, lookAt = (files) => lookHere(files, settings) } = planning;
+  const { settings, scratch, look = lookAt } = planning;
   const plan: Source[] = [];
-  for (const entry of withChanges(sources, await lookAt(sources.filter(needsLook)))) {
+  for (const entry of withChanges(sources, await look(sources.filter(needsLook), settings))) {
     plan.push(entry);
     if (entry.skipped?.kind !== "unpacked") continue;
-    const folder = scratch();
-    await withContents(
-      entry,
-      openOptions(settings),
-      async (zip) => zip.kind === "archive" && zip.unpackInto(folder),
-    ).catch((error) => Promise.reject(located(error, { file: entry.name })));
-    for (const inner of await lookedAt(filesOfZip(entry, folder), planning)) plan.push(inner);
+    const files = await withContents(entry, openOptions(settings), (zip) => filesOfZip(entry, zip, scratch));
+    for (const inner of await lookedAt(files, planning)) plan.push(inner);
   }
   return plan;
 }
 
-async function lookHere(files: Source[], settings: ReadSettings): Promise<Source[]> {
-  const looker = new Looker(settings);
-  const looked: Source[] = [];
-  for (const file of files) looked.push(await looker.look(file));
-  return looked;
-}
-
 /** Once unpacked, a zip is a folder of its name. */
-export function filesOfZip({ name, home, input }: Source, path: string): Source[] {
+export async function filesOfZip({ name, home, input }: Source, zip: Contents, scratch: Scratch): Promise<Source[]> {
+  const path = scratch();
+  if (zip.kind === "archive")
+    await zip.unpackInto(path).catch((error) => Promise.reject(located(error, { file: name })));
   return listed([{ kind: "folder", path, name, home, input, size: 0, isFound: false }]);
 }
 
