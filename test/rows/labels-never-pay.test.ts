@@ -65,3 +65,14 @@ test.each(["rewards", "metrics"])("a word of both the labels and the logged %s i
   expect(await rewardsOf(`${line} --formula ${field}.judge`)).toEqual([null, null, 0.25, 0.25]);
   expect((await json(`score ${line} --spec logged --success labels.judge`)).metrics.inversions).toBe(1);
 });
+
+test.each(["", "--field reward=score"])(
+  "a word of the labels that is also the logged reward is refused %s",
+  async (flags) => {
+    write("run.jsonl", [{ id: "a", score: 1 }]);
+    write("labels.csv", "id,score\na,7\n");
+    expect(await refusal(`score run.jsonl --labels labels.csv --formula score ${flags}`)).toContain(
+      "labels.score or reward",
+    );
+  },
+);

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import { AuditError } from "../../rollout/errors.js";
 import { positionOf } from "../../rollout/ids.js";
 import { setField, valueAt } from "../../rollout/paths.js";
-import { CORE_FIELDS } from "../../rollout/rollout.js";
+import { ALIASES, CORE_FIELDS } from "../../rollout/rollout.js";
 import { asLabel, inOneSpelling, isAbsent, isObject, type JsonObject } from "../../rollout/values.js";
 import { quoted } from "../../rollout/wording.js";
 import { parseSuccessRule } from "../records/success-rule.js";
@@ -50,6 +50,8 @@ export class Joins {
   private readonly labels: { table: LabelTable; index: LabelIndex } | undefined;
   private readonly settings: ReadSettings;
   private readonly words: readonly string[];
+  /** The one of those under which a log may have its reward. */
+  private readonly rewardWord: string | undefined;
   /** The `--field`s that may read the labels. */
   private readonly mappings: ReadSettings["fields"];
   private readonly remark: (words: string) => void;
@@ -59,6 +61,8 @@ export class Joins {
     this.labels = labels && { table: labels, index: new LabelIndex(labels.rows) };
     this.settings = settings;
     this.words = wordsAmongColumns(settings);
+    const rewardPaths = fields.find(([name]) => name === "reward")?.slice(1) ?? ALIASES.reward!;
+    this.rewardWord = this.words.find((word) => rewardPaths.includes(word));
     this.mappings = fields.filter(
       ([name, path]) => path.startsWith("labels.") || ![...PAID_FIELDS, "metrics"].includes(name.split(".")[0]!),
     );
@@ -68,6 +72,9 @@ export class Joins {
   /** Gives a rollout its verdict, its family and the labels' other columns. Returns the entry with those columns. */
   apply(rollout: Joined, entry: JsonObject, seenPaths: Set<string>): JsonObject {
     const { fields, success = null } = this.rowFor(rollout) ?? {};
+    const { rewardWord } = this;
+    if (rewardWord !== undefined && (entry[rewardWord] ?? Number.NaN) === rollout.record.reward)
+      this.refuse(rewardWord, "reward");
     if (this.labels?.table.judges) rollout.label = success;
     if (fields) {
       rollout.record = this.withFields(rollout.record, fields);
@@ -87,11 +94,13 @@ export class Joins {
   refuseClash(record: JsonObject): void {
     for (const word of this.words) {
       const logged = ["rewards", "metrics"].find((field) => valueAt(record[field], word) !== undefined);
-      if (logged === undefined) continue;
-      throw new AuditError(
-        `${quoted(word)} is both logged and a column of ${this.labels!.table.file}. Write labels.${word} or ${logged}.${word}.`,
-      );
+      if (logged !== undefined) this.refuse(word, `${logged}.${word}`);
     }
+  }
+
+  private refuse(word: string, logged: string): never {
+    const { file } = this.labels!.table;
+    throw new AuditError(`${quoted(word)} is both logged and a column of ${file}. Write labels.${word} or ${logged}.`);
   }
 
   /** All that the labels say of a rollout. */
@@ -124,6 +133,8 @@ export class Joins {
       const isKept = isPaid || (LOGGED_FIELDS.includes(key) && !isAbsent(logged));
       if (isKept && !isObject(logged) && logged !== fields[key])
         this.remark(`the log's ${key}, not the labels' (read that as labels.${key})`);
+      else if (!isKept && !isAbsent(logged) && logged !== fields[key] && this.words.includes(key))
+        this.remark(`the labels' ${key}, not the log's`);
       if (isPaid || this.settings.fields.some(([name]) => name === key)) continue;
       joined[key] = isKept ? merged(fields[key], logged) : merged(logged, fields[key]);
     }
