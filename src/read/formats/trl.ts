@@ -9,8 +9,6 @@ import { unpaidColumnsOf } from "./plain-columns.js";
 import { surveyTrl, type TrlColumns } from "./trl-survey.js";
 import { isNamedByTrl, NOT_REWARDS, shapeOfTable } from "./trl-tables.js";
 
-export { isNamedByTrl };
-
 /** Early versions logged no advantage. */
 function isOwnFile(record: JsonObject, file: Source): boolean {
   return isNamedByTrl(file) && hasKeys(record, "step", "prompt", "completion");
