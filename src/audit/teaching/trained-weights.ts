@@ -96,11 +96,15 @@ export function lacksWeights({ columns: { loggedTerms, loggedReward } }: Run): b
   return loggedTerms.exists && !loggedTerms.items.weight.exists && !loggedReward.exists;
 }
 
-/** The trainer's weights other than 1, where the log lacks them and its advantages show them. It does not depend on the spec. */
+/** The trainer's weights other than 1, where the log lacks them and its advantages show them. */
 export const trainedWeights = oncePerRun((run): Record<string, number> => {
   const { loggedTerms } = run;
   if (!lacksWeights(run) || !run.columns.loggedAdvantage.exists) return {};
   const terms = [...loggedTerms.names.keys()].sort((a, b) => compareText(loggedTerms.names[a]!, loggedTerms.names[b]!));
-  const factors = factorsThatFit(run, loggedTerms, terms) ?? [];
+  // A column that the user dropped may follow a paid term, and would then take a part of its weight.
+  const dropped = new Set(run.terms.flatMap(({ name, weight }) => (weight === 0 ? name : [])));
+  const kept = terms.filter((term) => !dropped.has(loggedTerms.names[term]!));
+  const fitWithout = kept.length < terms.length ? factorsThatFit(run, loggedTerms, kept) : undefined;
+  const factors = fitWithout ?? factorsThatFit(run, loggedTerms, terms) ?? [];
   return Object.fromEntries([...factors].map(([term, factor]) => [loggedTerms.names[term]!, factor]));
 });
