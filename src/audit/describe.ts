@@ -4,7 +4,7 @@ import { positionOf, type Spot } from "../rollout/ids.js";
 import { shownRunNames } from "../rollout/runs.js";
 import { blocksOf } from "../run/block.js";
 import { type Group, groupsOf, type Members } from "../run/group.js";
-import type { Run } from "../run/run.js";
+import { oncePerRun, type Run } from "../run/run.js";
 import { termLister } from "./listed-terms.js";
 import { Worst } from "./measure/worst.js";
 import type { DefinedValues, GroupDetail, RolloutDetail, ScoredRow } from "./report.js";
@@ -134,10 +134,10 @@ function rewardsListed(members: Members): number[] {
   return Array.from({ length: MOST_REWARDS_LISTED }, (_, index) => sorted[Math.round(index * stride)]!);
 }
 
-function hasSeveralRuns({ columns, rollouts }: Run): boolean {
+const hasSeveralRuns = oncePerRun(({ columns, rollouts }): boolean => {
   const first = columns.run.numberAt(rollouts[0]!);
   return columns.run.exists && rollouts.some((row) => columns.run.numberAt(row) !== first);
-}
+});
 
 export function describeGroup(group: Group, shown: readonly number[], withTurns = false): GroupDetail {
   const { run, first, margin, rows, successes, failures } = group;
