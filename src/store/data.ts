@@ -56,11 +56,8 @@ export function grown<Kind extends Values | Uint32Array>(values: Kind, length: n
     return new kind(buffer, 0, room);
   }
   const maxByteLength = Math.max(bytes, Math.min(RESERVE * bytes, LARGEST_RESERVE_BYTES));
-  const larger = new kind(
-    new SharedArrayBuffer(bytes, bytes < SMALLEST_GROWABLE_BYTES ? {} : { maxByteLength }),
-    0,
-    room,
-  );
+  const options = bytes < SMALLEST_GROWABLE_BYTES ? {} : { maxByteLength };
+  const larger = new kind(new SharedArrayBuffer(bytes, options), 0, room);
   larger.set(values);
   return larger;
 }

@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { json, refusal, rows, useScratchFolder, write } from "../cli.js";
+import { converted } from "../input/support.js";
 import { times } from "../records.js";
 
 useScratchFolder();
@@ -21,6 +22,7 @@ const LOGGINGS = [
 const COLUMNS = [
   ...["reward", "score", "judge", "Reward"].map((name) => ({ [name]: 77 })),
   ...["rewards", "metrics", "info"].map((name) => ({ [name]: { judge: 77, other: 77 } })),
+  { metrics: '{"judge": 77}' },
 ];
 
 test.each(LOGGINGS)("no column of the labels changes what logged pays for %s %s", async (logging, flags) => {
@@ -76,3 +78,17 @@ test.each(["", "--field reward=score"])(
     );
   },
 );
+
+test("a judged sample, which repeats the log's columns, serves under the flags that drew it", async () => {
+  write(
+    "run.jsonl",
+    times(2, (score) => ({ id: score, task: "t", score })),
+  );
+  const sample = await converted("run.jsonl --success score>=1 --sample 1");
+  write(
+    "labels.jsonl",
+    sample.map((record) => ({ ...record, success: !record.success })),
+  );
+  const { metrics } = await json("score run.jsonl --spec logged --success score>=1 --labels labels.jsonl");
+  expect(metrics.inversions).toBe(1);
+});

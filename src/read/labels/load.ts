@@ -8,6 +8,7 @@ import { asLabel, asTruth, isAbsent, isObject, type JsonObject, promptName } fro
 import { listed, quoted } from "../../rollout/wording.js";
 import { withContents } from "../containers/open.js";
 import { JsonProblem } from "../json/problem.js";
+import { parseEmbeddedJson } from "../json-text.js";
 import { unreadable } from "../records/intake.js";
 import { withTableRows } from "../records/split-table.js";
 import type { Source } from "../sources/source.js";
@@ -88,14 +89,17 @@ function fieldsOf(
   const fields = Object.fromEntries(keys.map((key) => [key, row[key]]));
   // A metric that has a weight is paid, so only the log may give it.
   const isWatched = ([name]: [string, unknown]): boolean => words.includes(name) || !paths.includes(`rewards.${name}`);
-  if (isObject(fields.metrics)) fields.metrics = Object.fromEntries(Object.entries(fields.metrics).filter(isWatched));
+  const metrics = parseEmbeddedJson(fields.metrics);
+  if (isObject(metrics)) fields.metrics = Object.fromEntries(Object.entries(metrics).filter(isWatched));
   if (read.has("labels")) fields.labels = row;
   return fields;
 }
 
-/** A sampled record can have a logged term both under its own name and among `rewards` or `metrics`. */
+/** A sampled record can have a logged reward, term or metric both under its own name and under ours. */
 function repeatsLog(row: JsonObject, key: string): boolean {
-  return "_audit" in row && [row.rewards, row.metrics].some((terms) => valueAt(terms, key) === Number(row[key]));
+  return (
+    "_audit" in row && [row.reward, valueAt(row.rewards, key), valueAt(row.metrics, key)].includes(Number(row[key]))
+  );
 }
 
 /** A record that `convert` wrote has the logged outcome in `success`, until someone changes it. */
