@@ -95,15 +95,21 @@ function readContent(content: unknown, sink: TurnSink): void {
     sink.reply(asText(content) ?? "");
     return;
   }
-  const parts = content.filter(isPart);
-  for (const part of parts.filter(isReasoning)) {
-    sink.reasoning(asText(part.thinking ?? part.reasoning ?? part.text) ?? "");
+  let reply: Text = "";
+  const afterReply: unknown[] = [];
+  for (const part of content) {
+    if (isPart(part) && isReasoning(part)) sink.reasoning(asText(part.thinking ?? part.reasoning ?? part.text) ?? "");
+    // One part stays undecoded. An answer can run from one into the next, so several are joined.
+    else if (isPart(part) && isText(part.text)) reply = reply === "" ? part.text : `${reply}${part.text}`;
+    else afterReply.push(part);
   }
-  sink.reply(textOf(parts.filter((part) => !isReasoning(part))));
-  for (const text of [...content, ...parts.map(({ refusal }) => refusal)].filter(isText)) sink.reply(text);
-  for (const part of parts) {
-    if (isCall(part)) readCall(part, sink);
+  sink.reply(reply);
+  for (const part of afterReply) {
+    if (isText(part)) sink.reply(part);
+    else if (!isObject(part)) continue;
+    else if (isCall(part)) readCall(part, sink);
     else if (isResult(part)) readResult(part, sink);
+    else if (isText(part.refusal)) sink.reply(part.refusal);
   }
 }
 
