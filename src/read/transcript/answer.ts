@@ -17,9 +17,12 @@ const ENCLOSURES = [
   { mark: mark("<answer>"), endIn: (rest: string) => rest.indexOf("</answer>") },
 ];
 const HASHES = mark("####");
+/** No answer before this is final. */
+const END_OF_THOUGHT = mark("</think>");
 
 const END_OF_TEXT = /<[|｜][\w▁]{1,40}[|｜]>|<\/s>|<eos>|<end_of_turn>/;
 const NUMBER = /^([-+]?)(?:\\?\$)?(?=\.?\d)([1-9]\d{0,2}(?:,\d{3})+|\d*)(?:\.(\d*))?$/;
+const FRACTION = /^(-?)\\[dt]?frac\{(\d{1,6})\}\{(\d{1,6})\}$/;
 /** An empty mark with more after it than this only quotes the instructions: "in \boxed{}. Let me see…". */
 const LONGEST_POSTSCRIPT = 200;
 /** How much a reply with no mark may exceed its reference, in white space and end-of-text tokens. */
@@ -47,8 +50,8 @@ function textAfter({ opening, spelling }: Mark, text: Text, at: number, end: num
 }
 
 /** As from a model that stopped at once, where the tokenizer kept its special tokens. */
-export function isOnlyEndOfText(text: string): boolean {
-  return text.includes("<") && text.split(END_OF_TEXT).every((part) => part.trim() === "");
+export function isOnlyMarkup(text: string): boolean {
+  return text.includes("<") && text.split(END_OF_TEXT).every((part) => /^(\s|<\/?think>)*$/.test(part));
 }
 
 function beforeEndOfText(text: string): string {
@@ -64,6 +67,7 @@ function enclosedAnswerOf(text: Text): string | undefined {
     // Each mark is read up to the next: one that is still open there would contain it, and so never close first.
     for (let next = text.length, at = lastMark(mark, text, next); at >= 0; next = at, at = lastMark(mark, text, at)) {
       const rest = textAfter(mark, text, at, next);
+      if (rest.includes(END_OF_THOUGHT.opening)) break;
       const end = endIn(rest);
       const answer = rest.slice(0, Math.max(end, 0)).trim();
       if (answer !== "" && !(endsEmpty && /^\\boxed\{\s*\}$/.test(answer))) return answer;
@@ -74,12 +78,14 @@ function enclosedAnswerOf(text: Text): string | undefined {
   return endsEmpty ? "" : undefined;
 }
 
-/** The line after the last hashes. Words after a number are no part of it. */
+/** The line after the last hashes. Words after a number are no part of it, unless they lead to another: "2 or 3". */
 function answerAfterHashes(text: Text): string | undefined {
   const at = lastMark(HASHES, text, text.length);
   if (at < 0) return undefined;
-  const line = /\S[^\n]*/.exec(beforeEndOfText(textAfter(HASHES, text, at, text.length)))?.[0].trim();
-  return line && (/^([-+$]?[\d,.]*\d)\s+\p{L}{2}/u.exec(line)?.[1] ?? line);
+  const rest = textAfter(HASHES, text, at, text.length);
+  if (rest.includes(END_OF_THOUGHT.opening)) return undefined;
+  const line = /\S[^\n]*/.exec(beforeEndOfText(rest))?.[0].trim();
+  return line && (/^([-+$]?[\d,.]*\d)\s+\p{L}{2}(?!\p{L}*\s+[-$]?\d)/u.exec(line)?.[1] ?? line);
 }
 
 function searchable(text: Text): Text {
@@ -88,7 +94,11 @@ function searchable(text: Text): Text {
 
 /** The same text for equal numbers, however many digits they have: 1,000 is 1000.0. */
 function byValue(answer: string): string {
-  const number = /^[1-9]\d*$/.test(answer) ? null : NUMBER.exec(answer);
+  if (/^[1-9]\d*$/.test(answer)) return answer;
+  const ratio = FRACTION.exec(answer);
+  const number = NUMBER.exec(
+    ratio ? `${ratio[1]}${Number(ratio[2]) / Number(ratio[3])}` : answer.replaceAll("{,}", ","),
+  );
   if (!number) return answer;
   const [, sign, whole = "", fraction = ""] = number;
   const digits = whole.replaceAll(",", "").replace(/^0+/, "") || "0";
@@ -113,6 +123,8 @@ export function judgeAnswer(reply: Text, reference: string | undefined): "empty"
 }
 
 function wholeAnswerOf(reply: Text, longest: number): string | undefined {
-  const answer = beforeEndOfText(headOf(reply, longest + 1));
+  const thought = lastMark(END_OF_THOUGHT, reply, reply.length);
+  const said = thought < 0 ? reply : textAfter(END_OF_THOUGHT, reply, thought, reply.length);
+  const answer = beforeEndOfText(headOf(said, longest + 1));
   return answer.length > longest ? undefined : answer.trim();
 }

@@ -1,7 +1,7 @@
 import type { GeneratedText } from "../../rollout/rollout.js";
 import { isAbsent, type JsonObject } from "../../rollout/values.js";
 import { measureText } from "../json/parse.js";
-import { isOnlyEndOfText, judgeAnswer, referenceIn } from "./answer.js";
+import { isOnlyMarkup, judgeAnswer, referenceIn } from "./answer.js";
 import { asText, isBlank, isText, type Text } from "./text.js";
 import { beginsWithError, submits } from "./tools.js";
 import { hidesText, readGenerated, type TurnSink } from "./turns.js";
@@ -99,9 +99,7 @@ export function generatedTextOf(record: JsonObject): GeneratedText | undefined {
     chars,
     hash,
     isBlank:
-      tally.isBlank ||
-      answer === "empty" ||
-      (short !== undefined && tally.callingTurns === 0 && isOnlyEndOfText(short)),
+      tally.isBlank || answer === "empty" || (short !== undefined && tally.callingTurns === 0 && isOnlyMarkup(short)),
     matchesAnswer: reference === undefined ? undefined : answer === "matches",
     isProse: short === undefined || (!STRUCTURE.test(short) && SENTENCE.test(short)),
     toolResults: loggedAs === "chat" ? tally.results : undefined,
@@ -125,7 +123,9 @@ let lastReference: string | undefined;
 function referenceOf(answer: unknown): string | undefined {
   if (answer !== lastAnswer) {
     lastAnswer = answer;
-    lastReference = referenceIn(asText(answer)?.toString() ?? "");
+    lastReference = referenceIn(
+      asText(Array.isArray(answer) && answer.length === 1 ? answer[0] : answer)?.toString() ?? "",
+    );
   }
   return lastReference;
 }
