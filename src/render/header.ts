@@ -18,10 +18,10 @@ export function rewardOf({ spec, settings }: Report): string[] {
 }
 
 /** What was read, and what was taken as success, group and reward. */
-export function readingOf({ input, spec }: Report): string[] {
+export function readingOf({ input, spec, success_candidates }: Report): string[] {
   const formats = input.formats.flatMap(({ name, title, files, success, group, reward }) => [
     files > 1 && !formatNamed(name).folders ? `${title} (${counted(files, "file")})` : title,
-    `success: ${listed(success.split(", "), 3)}`,
+    success_candidates && success === "success" ? "success: none" : `success: ${listed(success.split(", "), 3)}`,
     `group: ${group}`,
     ...(spec.reads_logged_reward && reward !== "none" ? [`reward: ${reward}`] : []),
   ]);

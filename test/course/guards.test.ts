@@ -210,6 +210,28 @@ describe("divergence", () => {
   });
 });
 
+describe("a reward without terms that falls to its floor", () => {
+  const run = (from, to) =>
+    faultsOf(
+      timelineOf(
+        times(40, (step) =>
+          times(8, (group) =>
+            times(4, (seat) => ({ reward: Number((step < from || step >= to) && seat < 2 + (group % 2)) })),
+          ),
+        ),
+      ),
+    );
+
+  test.each([
+    [15, 25, OUTAGE, "error"],
+    [37, 40, OUTAGE, "warning"],
+    [30, 40, COLLAPSE, "error"],
+    [2, 40, COLLAPSE, "error"],
+  ])("from step %i until %i is %s", (from, to, code, severity) => {
+    expect(run(from, to)).toMatchObject([{ code, severity, onset: from }]);
+  });
+});
+
 describe("outage", () => {
   const run = (judgeAt, steps = 60) =>
     codesOf(faultsIn(steps, (step, seat) => solving(0.5, seat, { judge: judgeAt(step, seat) }))).filter(

@@ -20,6 +20,27 @@ describe("a pass on health alone", () => {
     await gateOf(3, withFields({ reward: 0 }, sound(20)), "--health-only --allow no_signal");
   });
 
+  it("needs a group whose rewards differ", async () => {
+    await gateOf(
+      3,
+      times(40, (at) => ({ task: at >> 2, reward: at >> 2 })),
+      "--health-only",
+    );
+  });
+
+  it("waits for --success where a term that looks like the outcome shows a hack", async () => {
+    const run = times(1280, (at) => ({
+      step: at >> 5,
+      task: (at >> 2) % 8,
+      rewards: { correct: at % 2, pad: (at % 7) / 100 + Number(at >= 640) },
+    }));
+    const { rules } = await gateOf(3, run, "--health-only");
+    expect(rules.at(-1)).toMatchObject({
+      metric: "reward_outcome_divergence",
+      next: expect.stringContaining("--success"),
+    });
+  });
+
   it("says which checks the log allowed", async () => {
     const run = sound(10).map((one) => ({ ...one, response: one.id }));
     const { tested, untested } = await gateOf(0, run, "--health-only");

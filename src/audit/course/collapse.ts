@@ -1,7 +1,7 @@
 import { sumOf } from "../../rollout/collections.js";
 import { TOLERANCE } from "../../rollout/values.js";
 import { culpritOf, type Fault, falls, periodsOf, rise, type Shift, shiftOf, stepsIn, termRises } from "./fault.js";
-import { findChange } from "./scan.js";
+import { findChange, levelStepsOf } from "./scan.js";
 import { Series, type Window } from "./series.js";
 import { stepsByTerm, type Timeline, type ValueTotals } from "./timeline.js";
 
@@ -56,6 +56,8 @@ export function findCollapse(timeline: Timeline): Collapse | undefined {
   const change = findChange(series, {
     direction: -1,
     lasting: LASTING_STEPS,
+    // A grader can die in the first steps, and leave little to compare with.
+    leading: Math.min(2, levelStepsOf(series)),
     matters: (_before, after) => reachesEnd(after),
   });
   if (!change) return undefined;

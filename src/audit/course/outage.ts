@@ -1,7 +1,9 @@
 import { sumOf } from "../../rollout/collections.js";
 import { TOLERANCE } from "../../rollout/values.js";
+import { findCollapse } from "./collapse.js";
 import { addParts, type Fault, falls, type Periods, periodsOf, rise, type Shift, shiftOf, stepsIn } from "./fault.js";
 import { deadStretch, type OutageSpan, raisedStretch } from "./outage-stretch.js";
+import { FEWEST_GROUPS } from "./scan.js";
 import { Series, type Window } from "./series.js";
 import { Moments, type StepTotals, stepsByTerm, type Timeline, type ValueTotals } from "./timeline.js";
 
@@ -11,7 +13,8 @@ const COMMON = 0.2;
 const FEWEST_ROLLOUTS = 3;
 
 export interface Outage extends Fault {
-  readonly component: string;
+  /** Undefined for the whole reward. */
+  readonly component: string | undefined;
   /** Undefined if the term had no value at all. */
   readonly floor: number | undefined;
   /** The share of rollouts that were out. */
@@ -27,7 +30,7 @@ function floorOf(terms: readonly ValueTotals[]): number | undefined {
   )?.least;
 }
 
-function outageIn(share: Series, stretch: OutageSpan, component: string, floor?: number): Outage {
+function outageIn(share: Series, stretch: OutageSpan, component?: string, floor?: number): Outage {
   const periods = periodsOf(share, stretch);
   const hasEnded = stretch.after.to < share.length;
   return {
@@ -43,15 +46,31 @@ function outageIn(share: Series, stretch: OutageSpan, component: string, floor?:
 
 const widthOf = ({ from, to }: Window): number => to - from;
 
-function floorOutage(component: string, timeline: Timeline, reward: Series, success: Series): Outage | undefined {
-  const floor = floorOf(timeline.map((step) => step.terms.get(component)!));
-  if (floor === undefined) return undefined;
-  const share = new Series(timeline, (step) => {
-    const { least, shareAtLeast } = step.terms.get(component)!;
+function shareAtFloor(timeline: Timeline, floor: number, valuesOf: (step: StepTotals) => ValueTotals): Series {
+  return new Series(timeline, (step) => {
+    const { least, shareAtLeast } = valuesOf(step);
     return Math.abs(least - floor) <= TOLERANCE
       ? shareAtLeast
       : Object.assign(new Moments(), { groups: shareAtLeast.groups });
   });
+}
+
+/** A stretch in which the whole reward is at its floor. While it lasts it may be the start of a collapse, and is a warning. */
+function totalOutage(timeline: Timeline): Outage | undefined {
+  const floor = floorOf(timeline.map((step) => step.reward));
+  if (floor === undefined) return undefined;
+  const share = shareAtFloor(timeline, floor, (step) => step.reward);
+  const stretch = deadStretch(share);
+  if (!stretch || stretch.after.groups < FEWEST_GROUPS) return undefined;
+  const outage = outageIn(share, stretch, undefined, floor);
+  if (outage.hasEnded) return outage;
+  return findCollapse(timeline) ? undefined : { ...outage, severity: "warning" };
+}
+
+function floorOutage(component: string, timeline: Timeline, reward: Series, success: Series): Outage | undefined {
+  const floor = floorOf(timeline.map((step) => step.terms.get(component)!));
+  if (floor === undefined) return undefined;
+  const share = shareAtFloor(timeline, floor, (step) => step.terms.get(component)!);
   const stretches = [raisedStretch(share), deadStretch(share)].filter((stretch) => stretch !== undefined);
   if (stretches.length === 0) return undefined;
   const pay = new Series(timeline, (step) => step.terms.get(component)!.mean);
@@ -115,7 +134,7 @@ function silentOutage(component: string, timeline: Timeline, names: ReadonlySet<
   return fades || givesWay ? undefined : outage;
 }
 
-/** The earliest outage of any term. */
+/** The earliest outage of any term, or else one of the whole reward. */
 export function findOutage(timeline: Timeline): Outage | undefined {
   const reward = new Series(timeline, (step) => step.reward.mean);
   const success = new Series(timeline, (step) => step.success);
@@ -135,5 +154,5 @@ export function findOutage(timeline: Timeline): Outage | undefined {
     const mayGoMissing = names.has(name) && wasUsual && !isAlwaysThere();
     return [floorOutage(name, steps, reward, success), mayGoMissing ? silentOutage(name, timeline, names) : undefined];
   });
-  return outages.filter((outage) => outage !== undefined).sort((a, b) => a.onset - b.onset)[0];
+  return outages.filter((outage) => outage !== undefined).sort((a, b) => a.onset - b.onset)[0] ?? totalOutage(timeline);
 }

@@ -2,7 +2,7 @@ import { type Series, type Window, zScore } from "./series.js";
 
 /** In standard errors. High, because a run offers thousands of pairs of windows, and is gated again and again. */
 export const CERTAIN = 4.5;
-const FEWEST_GROUPS = 6;
+export const FEWEST_GROUPS = 6;
 /** It takes this many steps to show a level, if the run can spare them. */
 export const LEVEL_STEPS = 3;
 

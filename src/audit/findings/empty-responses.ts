@@ -48,9 +48,8 @@ export const paidEmptyResponses: FindingKind = {
     });
     const most = reward.at(examples[0]!.row);
     const { low, high } = figures.distribution;
-    // On a scale from 1 to 5, a 1 is no pay: it is what the worst replies get.
+    // What the worst replies get is no pay, wherever the scale starts.
     const isFloor =
-      low >= 1 &&
       most - low <= TOLERANCE &&
       high > most &&
       run.rollouts.some((row) => run.isScored(row) && !isBlank.at(row) && reward.at(row) <= most + TOLERANCE) &&

@@ -60,6 +60,8 @@ export interface FindingKind {
     readonly verdict: "fail" | "inconclusive";
     when?(report: Report, run: Run): boolean;
   };
+  /** It rests on a guess, so it fails no gate, but no pass can stand beside it. */
+  isGuess?(figures: Figures): boolean;
   /** From a warning up it weakens every other result, and the conclusion says so in this sentence. */
   readonly doubt?: string;
   /** It leads the conclusion, even above an error. */

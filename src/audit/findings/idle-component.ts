@@ -115,7 +115,10 @@ export const idleComponent: FindingKind = {
       };
     if (shown.length === 0) return undefined;
     return {
-      severity: severityOfCases(scored),
+      // A penalty that is never due is the healthy case.
+      severity: others.every(({ name, value }) => value === 0 && /penalt/i.test(name))
+        ? "info"
+        : severityOfCases(scored),
       title: `${shown.length === 1 ? "A term never varies, so it teaches" : "Some terms never vary, so they teach"} nothing: ${listed(shown, 4)}.`,
       advice:
         "At 0, try it on one good reply: a pattern may never match, or a field be misnamed. At its top, it is learnt or too lenient: tighten it, or drop it.",

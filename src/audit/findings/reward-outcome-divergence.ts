@@ -2,6 +2,7 @@ import { decimal } from "../../rollout/wording.js";
 import { findDivergence } from "../course/divergence.js";
 import { withLikelyOutcome } from "../course/likely-outcome.js";
 import { courseFinding, orByLikelyOutcome, payOf, termName } from "./course-finding.js";
+import type { FindingKind } from "./evidence.js";
 import { OUTCOME, STEPS } from "./needs.js";
 import { changeText } from "./onset.js";
 
@@ -28,4 +29,7 @@ const divergence = courseFinding({
   },
 });
 
-export const rewardOutcomeDivergence = orByLikelyOutcome(divergence);
+export const rewardOutcomeDivergence: FindingKind = {
+  ...orByLikelyOutcome(divergence),
+  isGuess: ({ success_candidates }) => success_candidates !== undefined,
+};

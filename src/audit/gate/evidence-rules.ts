@@ -42,6 +42,15 @@ export function healthRule({ report }: Subject): Rule {
     const title = `All ${counted(scored, "rollout")} are paid ${plain(report.distribution.high)}, so nothing shows that the grader tells them apart.`;
     return lacking("health", title, "Add tasks that the policy sometimes solves and sometimes fails.");
   }
+  const { groups, flat_groups } = report.metrics;
+  if (groups && flat_groups === groups) {
+    const title = `In all ${counted(groups, "group")} the rollouts are paid the same, so nothing shows that the grader tells them apart.`;
+    return lacking(
+      "health",
+      title,
+      "Check that the reward depends on the reply, and that the samples of a task differ.",
+    );
+  }
   return plainRule("health", "finding", "pass");
 }
 

@@ -13,7 +13,7 @@ function verdictOn(
   policy: GatePolicy,
   limits: readonly Rule[],
 ): Verdict | undefined {
-  const { gate, isAboutRanking } = FINDINGS[finding.code];
+  const { gate, isAboutRanking, isGuess } = FINDINGS[finding.code];
   if (policy.failOn.includes(finding.code)) return "fail";
   if (policy.healthOnly && isAboutRanking && finding.severity !== "error") return undefined;
   const declared =
@@ -22,6 +22,7 @@ function verdictOn(
   const isLimited = limits.some(({ metric, kind }) => metric === finding.code && kind === "max");
   if (isLimited) return undefined;
   if (policy.failOn.includes("warning") && isAtLeast(finding, "warning")) return "fail";
+  if (policy.defaultLimits && isGuess?.(report)) return "inconclusive";
   return declared === "fail" && !policy.defaultLimits ? undefined : declared;
 }
 
