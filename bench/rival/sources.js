@@ -39,10 +39,9 @@ const MEASURES = "length(text) AS chars, NOT regexp_matches(text, '\\S') AS is_b
 
 const joined = (list, each) => `array_to_string(list_transform(${list}, lambda ${each}), '')`;
 const CALLS = joined("turn.tool_calls", "made: made.function.name || made.function.arguments");
-const ASSISTANT_TEXT = joined(
-  "list_filter(messages, lambda turn: turn.role = 'assistant')",
-  `turn: concat(turn.content, ${CALLS})`,
-);
+const REPLIES = "list_filter(messages, lambda turn: turn.role = 'assistant')";
+// A chat of only the prompt logs no reply, so it has no empty one.
+const ASSISTANT_TEXT = joined(`nullif(${REPLIES}, [])`, `turn: concat(turn.content, ${CALLS})`);
 
 function harborTrials(job, families) {
   const perTrial = (file, columns) => `(
