@@ -7,7 +7,7 @@ import { type Grid, gridOf } from "./grids.js";
 const WAIVED = "It would not have passed, but --allow waives it.";
 
 function ruleNumber({ metric }: Rule, value: number | null): string {
-  const isShare = !isMetricName(metric) || METRICS[metric].unit === "share";
+  const isShare = isMetricName(metric) ? METRICS[metric].unit === "share" : metric === "unaudited";
   return orNone(value, isShare ? (share) => `${plain(Number((share * 100).toFixed(2)))}%` : plain);
 }
 
@@ -37,7 +37,7 @@ function ruleNotes({ gate: { rules, baseline }, spec }: GateReport): string[] {
   const given = rules.filter(holdsByConstruction).map(({ metric }) => metric);
   return [
     given.length > 0 && `Met by construction, on any log: ${given.join(", ")}.`,
-    rules.some(({ waived }) => waived) && `Waived: ${WAIVED.replace("It", "it")}`,
+    rules.some(({ waived }) => waived) && "Waived: it would not have passed without --allow.",
     baseline?.same_spec === false &&
       `The baseline's spec hash differs (${baseline.hash}, now ${spec.hash}), so a change may come from the spec and not the data.`,
   ].filter((note) => note !== false);

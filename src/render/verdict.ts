@@ -1,7 +1,9 @@
 import type { Finding } from "../audit/findings/finding.js";
 import { FINDINGS } from "../audit/findings/index.js";
 import type { GateReport, Rule } from "../audit/gate/rule.js";
-import { counted, integer } from "../rollout/wording.js";
+import type { MetricName } from "../audit/metrics/index.js";
+import { LABEL_METRICS } from "../audit/metrics/labels.js";
+import { counted, integer, percent } from "../rollout/wording.js";
 
 const namesOf = (rules: readonly Rule[]): string => [...new Set(rules.map(({ metric }) => metric))].join(", ");
 
@@ -28,9 +30,21 @@ export function otherFindings({ gate, findings }: GateReport): Finding[] {
   return findings.filter((finding) => isWorthSaying(finding) && !hasDecided(finding));
 }
 
+/** A limit that an estimate from labels meets, while its interval does not. */
+function looseEstimates({ gate, intervals }: GateReport): string[] {
+  return gate.rules.flatMap(({ metric, kind, limit }) => {
+    const [low, high] = (Object.hasOwn(LABEL_METRICS, metric) && intervals[metric as MetricName]) || [];
+    const isLoose = kind === "max" ? high! > limit! : kind === "min" && low! < limit!;
+    return isLoose
+      ? `The labels are too few to be sure of ${metric}: its 95% interval is ${percent(low!)} to ${percent(high!)}.`
+      : [];
+  });
+}
+
 /** What a pass leaves untested, although no rule asks for it. */
-function caveatsOf({ gate, findings }: GateReport): string[] {
-  return gate.health_only ? [] : findings.flatMap(({ code }) => FINDINGS[code].caveat ?? []);
+function caveatsOf(report: GateReport): string[] {
+  const ofRanking = report.gate.health_only ? [] : report.findings.flatMap(({ code }) => FINDINGS[code].caveat ?? []);
+  return [...looseEstimates(report), ...ofRanking];
 }
 
 /** A pass that needs no second look. */

@@ -374,7 +374,7 @@ it("a hack shows without --success where a term is named like an outcome, but fa
     onset: 4,
     component: "words",
   });
-  await json(`gate ${given(run, "logged", "--health-only")}`, 0);
+  await json(`gate ${given(run, "logged", "--health-only")}`, 3);
 });
 
 it("empty replies at the floor of a scale from 1 to 5 fail no gate", async () => {

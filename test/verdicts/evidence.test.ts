@@ -139,3 +139,15 @@ it.each(["reward", "reward + 1", "3 * reward"])(
     expect(gate.rules.at(-1).metric).toBe("circular_success");
   },
 );
+
+it("a limit on a definition is inconclusive where many rollouts have no value", async () => {
+  const run = sound(5).map((one, at) => ({ ...one, hits: at < 8 ? 0 : null }));
+  await gateOf(3, run, "--define q=hits --max q=0");
+  await gateOf(0, run, "--define q=hits --max q=0 --max-unaudited 20%");
+});
+
+it("a pass says when the labels are too few to be sure of a limit", async () => {
+  write("labels.csv", "id,success\nt0-won-0,true\nt0-lost-0,false\n");
+  const line = `gate ${given(sound(5), "logged", "--labels labels.csv --max wrong_pass_share=5%")}`;
+  expect(await screenOf(line)).toMatch(/^Gate passed[^.]*\. The labels are too few .* 95% interval/);
+});

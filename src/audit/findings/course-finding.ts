@@ -17,6 +17,9 @@ interface CourseKind<Found extends Fault> extends Required<Pick<FindingKind, "br
   badness(fault: Found, run: Run, course: Course): (row: number) => number;
 }
 
+const WHAT_IF =
+  "Another reward trained this run, so a repaired spec may only be showing that damage, which --allow waives.";
+
 export const termName = (component: string): string => `\`${clipped(component, 80)}\``;
 
 /** What a term paid each row; NaN where the row lacks it. */
@@ -30,7 +33,7 @@ export function payOf({ parts }: Run, component: string): (row: number) => numbe
 
 /** Judges each run apart. */
 export function courseFinding<Found extends Fault>(kind: CourseKind<Found>): FindingKind {
-  function draftOf({ run, courses }: Evidence, course: Course, fault: Found): Draft {
+  function draftOf({ run, courses, figures }: Evidence, course: Course, fault: Found): Draft {
     const { severity, onset, component, periods } = fault;
     const pay = component === undefined ? undefined : payOf(run, component);
     const note = (row: number): string | undefined =>
@@ -39,7 +42,7 @@ export function courseFinding<Found extends Fault>(kind: CourseKind<Found>): Fin
     return {
       severity,
       title: `From step ${onset}${ofRun}, ${kind.title(fault, course)}.`,
-      advice: kind.advice(fault),
+      advice: figures.metrics.logged_mismatches ? `${WHAT_IF} ${kind.advice(fault)}` : kind.advice(fault),
       run: course.name,
       onset,
       component,

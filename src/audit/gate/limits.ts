@@ -1,12 +1,13 @@
 import { AuditError } from "../../rollout/errors.js";
 import { TOLERANCE } from "../../rollout/values.js";
-import { plain } from "../../rollout/wording.js";
+import { counted, integer, plain } from "../../rollout/wording.js";
 import type { Finding } from "../findings/finding.js";
 import { isThresholdLimit } from "../findings/high-scoring-failures.js";
 import { isMetricName, METRIC_NAMES, METRICS, type MetricName } from "../metrics/index.js";
 import type { Metric } from "../metrics/metric.js";
 import { paidLikeSuccess } from "../metrics/pay.js";
 import type { Report } from "../report.js";
+import { countOf } from "../tasks/task-index.js";
 import { lacksWeights } from "../teaching/trained-weights.js";
 import { type Baseline, explained, type GatePolicy, type Measured, type Rule, type Subject } from "./rule.js";
 import { toleranceOffer, toleratedCounts } from "./tolerance.js";
@@ -103,9 +104,9 @@ function defaultRules(subject: Subject, { max, tolerate, allow }: GatePolicy): R
     .sort((a, b) => Number(!METRICS[a].needsGroups) - Number(!METRICS[b].needsGroups))
     .map((name) => {
       const value = measured(report, name);
-      const counted =
+      const count =
         value && name === "high_scoring_failures" ? run.rollouts.filter(paidLikeSuccess(run)).length : value;
-      return limitRule(subject, "max", name, tolerated[name] ?? 0, counted);
+      return limitRule(subject, "max", name, tolerated[name] ?? 0, count);
     });
   const offer = tolerate === undefined ? toleranceOffer(subject, rules) : undefined;
   const first = rules.find(({ verdict }) => verdict === "fail");
@@ -132,6 +133,18 @@ const RANKING_SHARES: readonly string[] = [
   "signal_to_failures",
 ] satisfies MetricName[];
 
+/** A mean says nothing of the rollouts that have no value, such as those without text. */
+function unlessOftenUnknown(rule: Rule, { run }: Subject, { maxUnaudited }: GatePolicy): Rule {
+  if (rule.verdict !== "pass" || isMetricName(rule.metric)) return rule;
+  const name = rule.metric.slice(DEFINED.length);
+  const position = run.defined.names.indexOf(name);
+  const unknown = countOf(run.rollouts, (row) => run.defined.itemOf(row, position) < 0);
+  if (unknown <= maxUnaudited * run.rollouts.length + TOLERANCE) return rule;
+  const title = `${name} has no value on ${integer(unknown)} of ${counted(run.rollouts.length, "rollout")}.`;
+  const advice = "Log what it reads, or accept that with --max-unaudited.";
+  return { ...rule, verdict: "inconclusive", ...explained({ title, advice }) };
+}
+
 export function limitRules(subject: Subject, policy: GatePolicy): Rule[] {
   const { report } = subject;
   const { baseline } = policy;
@@ -145,6 +158,6 @@ export function limitRules(subject: Subject, policy: GatePolicy): Rule[] {
   return rules.map((rule) =>
     doubt && rule.verdict === "fail" && judgesRanking(rule)
       ? { ...rule, verdict: "inconclusive", ...explained(doubt) }
-      : rule,
+      : unlessOftenUnknown(rule, subject, policy),
   );
 }
