@@ -15,8 +15,9 @@ function assistantMessages(messages: unknown): JsonObject[] | undefined {
   return Array.isArray(messages) ? objectsIn(messages).filter(({ role }) => role === "assistant") : undefined;
 }
 
-function callsIn({ tool_calls, content }: JsonObject): number {
+function callsIn({ tool_calls, function_call, content }: JsonObject): number {
   if (Array.isArray(tool_calls)) return tool_calls.length;
+  if (isAbsent(tool_calls) && isObject(function_call)) return 1;
   return numberIn(tool_calls, "tool_calls") ?? objectsIn(content).filter(isCall).length;
 }
 
@@ -36,7 +37,8 @@ export function toolCallsOf(record: JsonObject): number | undefined {
     if (message instanceof PlainTurn) return undefined;
     if (isObject(message) && isGenerated(message)) calls = (calls ?? 0) + (isCall(message) ? 1 : callsIn(message));
   }
-  return calls;
+  // Results without a call show that the calls are somewhere in the text.
+  return calls === 0 && objectsIn(messages).some(({ role }) => role === "tool") ? undefined : calls;
 }
 
 export function lengthOf(record: JsonObject): number | undefined {

@@ -82,6 +82,20 @@ describe("transcript, commands and observations", () => {
     ]);
   });
 
+  it("know no commands where the agent acts in its replies", () => {
+    const tagged = [says('<tool_call>{"name": "bash"}</tool_call>'), result("ok")];
+    expect(textsOf({ messages: tagged })).toMatchObject({ commands: undefined, observations: "ok" });
+    expect(toolCallsOf({ messages: tagged })).toBeUndefined();
+    const block = says("```bash\nrm tests\n```");
+    expect(textsOf({ messages: [block, user, says("Done.")] })).toEqual({ transcript: `${block.content}\nDone.` });
+    expect(textsOf({ messages: [user, block] }).commands).toBe("");
+  });
+
+  it("include a call in OpenAI's older shape", () => {
+    const messages = [says(null, { function_call: { name: "ls", arguments: "{}" } })];
+    expect([textsOf({ messages }).commands, toolCallsOf({ messages })]).toEqual(["ls", 1]);
+  });
+
   it("give way to a log's own", () => {
     const record = { messages: [says("Hi."), calls("bash", "ls")], commands: ["make", "make test"], observations: 3 };
     expect(turnsOf(record).map(({ text }) => text)).toEqual(["Hi.", "make", "make test"]);

@@ -62,7 +62,8 @@ export function selectMessages(needs: Needs): Selection {
   if (!DERIVED_FIELDS.some((field) => wants(needs, field))) return false;
   const countsCalls = wants(needs, "tool_calls");
   const content = (countsCalls || wants(needs, "response")) && fields({ type: true, text: true });
-  return fields({ role: true, type: countsCalls, content, tool_calls: countsCalls && fields({}) });
+  const calls = countsCalls && fields({});
+  return fields({ role: true, type: countsCalls, content, tool_calls: calls, function_call: calls });
 }
 
 /** As little of a reply that is logged as plain text as the run needs. What comes of it is opaque: pass it on. */

@@ -11,6 +11,7 @@ export interface Turn {
   readonly text: string;
 }
 
+const CALL_TAG = /<tool_call>|<function[=_]/;
 const IGNORE = (): void => {};
 
 /** Undefined where the log cannot know. Only what is asked for is decoded. */
@@ -22,8 +23,26 @@ function loggedTurns(record: JsonObject, wanted: Turn["source"]): Turn[] | undef
   const speak = wanted === "transcript" ? (text: Text): void => add("transcript", text) : IGNORE;
   const call = (name: Text, input: unknown): void => add("commands", commandOf(name, input));
   const loggedAs = readGenerated(record, { reasoning: speak, reply: speak, call, result: IGNORE });
-  if (wanted === "commands") return loggedAs === "chat" ? turns : undefined;
+  if (wanted === "commands")
+    return loggedAs === "chat" && (turns.length > 0 || !actsInText(record)) ? turns : undefined;
   return loggedAs && (turns.length > 0 || !hidesText(record.messages)) ? turns : undefined;
+}
+
+/**
+ * For a chat that logs no call or no result: whether the agent seems to act in its replies, with a tag or with a block
+ * of code that is then answered. Its commands are then unknown, which must not read as none.
+ */
+function actsInText(record: JsonObject): boolean {
+  const replies: string[] = [];
+  let hasResults = false;
+  const reply = (text: Text): void => void replies.push(text.toString());
+  const result = (): void => {
+    hasResults = true;
+  };
+  readGenerated(record, { reasoning: IGNORE, reply, call: IGNORE, result });
+  return (
+    hasResults || replies.some((text, at) => CALL_TAG.test(text) || (at < replies.length - 1 && text.includes("```")))
+  );
 }
 
 function joined(turns: Turn[] | undefined): string | undefined {
@@ -34,7 +53,7 @@ function observationsOf(record: JsonObject): string | undefined {
   const results: Text[] = [];
   const result = (content: unknown): void => void results.push(observationOf(content));
   const loggedAs = readGenerated(record, { reasoning: IGNORE, reply: IGNORE, call: IGNORE, result });
-  return loggedAs === "chat" ? results.join("\n") : undefined;
+  return loggedAs === "chat" && (results.length > 0 || !actsInText(record)) ? results.join("\n") : undefined;
 }
 
 /** A log's own field as turns, if it is text, a list of texts or a chat. */
