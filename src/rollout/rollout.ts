@@ -94,6 +94,7 @@ export const CORE_FIELDS: readonly string[] = [
 /** Common names for our fields. In our own format they are read where a record lacks ours, the first that it has. */
 export const ALIASES: Readonly<Record<string, readonly string[]>> = {
   task: ["task_id", "problem_id"],
+  step: ["global_step"],
   reward: ["score"],
   tokens: ["response_length", "completion_tokens", "completion_len", "output_tokens"],
   truncated: ["is_truncated", "finish_reason"],

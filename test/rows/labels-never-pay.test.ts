@@ -50,11 +50,16 @@ test("a column is paid where it is named as one of the labels", async () => {
   expect(await refusal(`score ${line} reward=grade`)).toContain("labels.grade");
 });
 
-test.each(["rewards", "metrics"])("a word of both the labels and the logged %s is refused", async (field) => {
+test.each(["rewards", "metrics", "record"])("a word of both the labels and the logged %s is refused", async (field) => {
   // The labelled rollouts are not those that log it.
   write(
     "run.jsonl",
-    times(4, (id) => ({ id, task: "t", reward: id, ...(id >= 2 && { [field]: { judge: 0.25 } }) })),
+    times(4, (id) => ({
+      id,
+      task: "t",
+      reward: id,
+      ...(id >= 2 && (field === "record" ? { judge: 0.25 } : { [field]: { judge: 0.25 } })),
+    })),
   );
   write("labels.csv", "id,success,judge\n0,true,1\n1,false,0\n");
   const line = "run.jsonl --labels labels.csv";
@@ -64,7 +69,7 @@ test.each(["rewards", "metrics"])("a word of both the labels and the logged %s i
   ])
     expect(await refusal(`score ${line} ${use}`)).toContain(`labels.judge or ${field}.judge`);
   expect(await rewardsOf(`${line} --formula labels.judge`)).toEqual([1, 0, null, null]);
-  expect(await rewardsOf(`${line} --formula ${field}.judge`)).toEqual([null, null, 0.25, 0.25]);
+  expect((await rewardsOf(`${line} --formula ${field}.judge`)).slice(2)).toEqual([0.25, 0.25]);
   expect((await json(`score ${line} --spec logged --success labels.judge`)).metrics.inversions).toBe(1);
 });
 
@@ -74,7 +79,7 @@ test.each(["", "--field reward=score"])(
     write("run.jsonl", [{ id: "a", score: 1 }]);
     write("labels.csv", "id,score\na,7\n");
     expect(await refusal(`score run.jsonl --labels labels.csv --formula score ${flags}`)).toContain(
-      "labels.score or reward",
+      "labels.score or record.score",
     );
   },
 );
@@ -91,4 +96,14 @@ test("a judged sample, which repeats the log's columns, serves under the flags t
   );
   const { metrics } = await json("score run.jsonl --spec logged --success score>=1 --labels labels.jsonl");
   expect(metrics.inversions).toBe(1);
+});
+
+test("a conversion under labels keeps what was logged", async () => {
+  write("run.jsonl", [{ id: "a", score: 1, grade: 2 }, { id: "b" }]);
+  write("labels.csv", "id,success,score,grade\na,true,7,8\nb,true,7,8\n");
+  const records = await converted("run.jsonl --field reward=score --labels labels.csv");
+  expect(records.map(({ score, grade }) => [score, grade])).toEqual([
+    [1, 2],
+    [undefined, 8],
+  ]);
 });

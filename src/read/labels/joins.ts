@@ -1,10 +1,11 @@
 import { isDeepStrictEqual } from "node:util";
 import { AuditError } from "../../rollout/errors.js";
 import { positionOf } from "../../rollout/ids.js";
-import { setField, valueAt } from "../../rollout/paths.js";
-import { ALIASES, CORE_FIELDS } from "../../rollout/rollout.js";
-import { asLabel, inOneSpelling, isAbsent, isObject, type JsonObject } from "../../rollout/values.js";
+import { rootsOf, setField, valueAt } from "../../rollout/paths.js";
+import { CORE_FIELDS, ROLLOUT_FIELDS } from "../../rollout/rollout.js";
+import { asLabel, asNumber, inOneSpelling, isAbsent, isObject, type JsonObject } from "../../rollout/values.js";
 import { quoted } from "../../rollout/wording.js";
+import { parseEmbeddedJson } from "../json-text.js";
 import { parseSuccessRule } from "../records/success-rule.js";
 import type { ReadSettings } from "../settings.js";
 import { type Keys, LabelIndex } from "./label-index.js";
@@ -12,8 +13,10 @@ import { type LabelRow, type LabelTable, noteFit } from "./label-table.js";
 
 /** What `logged` pays follows from these, so no column of the labels reaches them unless `--field` says `labels.`. */
 export const PAID_FIELDS = ["reward", "rewards", "advantage"];
-/** A label fills these in where the log lacks them, and never replaces them. */
-const LOGGED_FIELDS = [...CORE_FIELDS.filter((field) => field !== "family"), "metrics"];
+/** A label replaces these, as a judge may know better. Any other field it fills in only where the log lacks it. */
+const JUDGED_FIELDS = ROLLOUT_FIELDS.filter(
+  (field) => field === "family" || ![...CORE_FIELDS, ...PAID_FIELDS, "metrics"].includes(field),
+);
 
 /** The parts of a rollout that labels and families change. */
 interface Joined extends Keys {
@@ -50,8 +53,8 @@ export class Joins {
   private readonly labels: { table: LabelTable; index: LabelIndex } | undefined;
   private readonly settings: ReadSettings;
   private readonly words: readonly string[];
-  /** The one of those under which a log may have its reward. */
-  private readonly rewardWord: string | undefined;
+  /** The keys of a record that labels neither replace nor fill in. */
+  private readonly paid: readonly string[];
   /** The `--field`s that may read the labels. */
   private readonly mappings: ReadSettings["fields"];
   private readonly remark: (words: string) => void;
@@ -61,20 +64,20 @@ export class Joins {
     this.labels = labels && { table: labels, index: new LabelIndex(labels.rows) };
     this.settings = settings;
     this.words = wordsAmongColumns(settings);
-    const rewardPaths = fields.find(([name]) => name === "reward")?.slice(1) ?? ALIASES.reward!;
-    this.rewardWord = this.words.find((word) => rewardPaths.includes(word));
-    this.mappings = fields.filter(
-      ([name, path]) => path.startsWith("labels.") || ![...PAID_FIELDS, "metrics"].includes(name.split(".")[0]!),
+    const isPaid = (name: string): boolean => [...PAID_FIELDS, "metrics"].includes(name.split(".")[0]!);
+    this.mappings = fields.filter(([name, path]) => path.startsWith("labels.") || !isPaid(name));
+    // A conversion keeps the column that the reward is read from, and may be audited under the same `--field`.
+    const sources = fields.flatMap(([name, path]) =>
+      isPaid(name) && !path.startsWith("labels.") ? rootsOf(path) : [],
     );
+    this.paid = [...PAID_FIELDS, ...sources];
     this.remark = remark;
   }
 
   /** Gives a rollout its verdict, its family and the labels' other columns. Returns the entry with those columns. */
   apply(rollout: Joined, entry: JsonObject, seenPaths: Set<string>): JsonObject {
     const { fields, success = null } = this.rowFor(rollout) ?? {};
-    const { rewardWord } = this;
-    if (rewardWord !== undefined && (entry[rewardWord] ?? Number.NaN) === rollout.record.reward)
-      this.refuse(rewardWord, "reward");
+    for (const word of this.words) this.refuseClash(word, rollout.record, fields?.[word]);
     if (this.labels?.table.judges) rollout.label = success;
     if (fields) {
       rollout.record = this.withFields(rollout.record, fields);
@@ -90,17 +93,22 @@ export class Joins {
     return fields ? this.withFields(entry, fields) : entry;
   }
 
-  /** A word that means a label in one rollout and a logged term in another would mix the two unseen. */
-  refuseClash(record: JsonObject): void {
-    for (const word of this.words) {
-      const logged = ["rewards", "metrics"].find((field) => valueAt(record[field], word) !== undefined);
-      if (logged !== undefined) this.refuse(word, `${logged}.${word}`);
+  /** A word that meant a label in one rollout and a logged value in another would mix the two unseen. */
+  private refuseClash(word: string, record: JsonObject, label: unknown): void {
+    const { file, isSample } = this.labels!.table;
+    const places = {
+      rewards: parseEmbeddedJson(record.rewards),
+      metrics: parseEmbeddedJson(record.metrics),
+      record: ROLLOUT_FIELDS.includes(word) ? undefined : record,
+    };
+    for (const [place, holder] of Object.entries(places)) {
+      const logged = valueAt(holder, word);
+      // A sample repeats the log's own columns.
+      if (isAbsent(logged) || (isSample && (label === undefined || asNumber(label) === asNumber(logged)))) continue;
+      throw new AuditError(
+        `${quoted(word)} is both logged and a column of ${file}. Write labels.${word} or ${place}.${word}.`,
+      );
     }
-  }
-
-  private refuse(word: string, logged: string): never {
-    const { file } = this.labels!.table;
-    throw new AuditError(`${quoted(word)} is both logged and a column of ${file}. Write labels.${word} or ${logged}.`);
   }
 
   /** All that the labels say of a rollout. */
@@ -129,14 +137,12 @@ export class Joins {
   private withFields(record: JsonObject, fields: JsonObject): JsonObject {
     const joined = { ...record };
     for (const key in fields) {
-      const [logged, isPaid] = [record[key], PAID_FIELDS.includes(key)];
-      const isKept = isPaid || (LOGGED_FIELDS.includes(key) && !isAbsent(logged));
-      if (isKept && !isObject(logged) && logged !== fields[key])
+      const [logged, isPaid] = [record[key], this.paid.includes(key)];
+      const isKept = isPaid || (!JUDGED_FIELDS.includes(key) && !isAbsent(logged));
+      if (isKept && typeof logged !== "object" && logged !== fields[key])
         this.remark(`the log's ${key}, not the labels' (read that as labels.${key})`);
-      else if (!isKept && !isAbsent(logged) && logged !== fields[key] && this.words.includes(key))
-        this.remark(`the labels' ${key}, not the log's`);
       if (isPaid || this.settings.fields.some(([name]) => name === key)) continue;
-      joined[key] = isKept ? merged(fields[key], logged) : merged(logged, fields[key]);
+      joined[key] = isKept && key !== "labels" ? merged(fields[key], logged) : merged(logged, fields[key]);
     }
     return joined;
   }

@@ -22,8 +22,10 @@ export interface LabelTable {
   readonly judges: boolean;
   /** The paths of its other columns. */
   readonly paths: readonly string[];
-  /** The names of those that do more than repeat a logged term or metric. */
+  /** The names of those that the run reads. */
   readonly columns: readonly string[];
+  /** `convert` wrote its rows. */
+  readonly isSample: boolean;
   /** For the report's header. */
   readonly remarks: readonly string[];
   /** For each row, the rollouts that it fitted with their whole id or position, and with only the end of one. */

@@ -1,6 +1,6 @@
 import { statSync } from "node:fs";
 import { AuditError, located } from "../../rollout/errors.js";
-import { firstAt, leavesOf, rootsOf, valueAt } from "../../rollout/paths.js";
+import { firstAt, leavesOf, rootsOf } from "../../rollout/paths.js";
 import { ALIASES, type Needs, ROLLOUT_FIELDS } from "../../rollout/rollout.js";
 import { runName } from "../../rollout/runs.js";
 import { stepIn } from "../../rollout/steps.js";
@@ -95,13 +95,6 @@ function fieldsOf(
   return fields;
 }
 
-/** A sampled record can have a logged reward, term or metric both under its own name and under ours. */
-function repeatsLog(row: JsonObject, key: string): boolean {
-  return (
-    "_audit" in row && [row.reward, valueAt(row.rewards, key), valueAt(row.metrics, key)].includes(Number(row[key]))
-  );
-}
-
 /** A record that `convert` wrote has the logged outcome in `success`, until someone changes it. */
 function isUnedited(row: JsonObject, { success }: LabelRow): boolean {
   return "success_as_logged" in row ? asTruth(row.success_as_logged) === success : "_audit" in row;
@@ -122,11 +115,12 @@ export async function loadLabels(file: string, needs: Needs): Promise<LabelTable
   const rows = new Map<string, LabelRow>();
   const [paths, columns] = [new Set<string>(), new Set<string>()];
   let successColumn: "absent" | "empty" | "unedited" = "absent";
-  let [judges, addsFields] = [false, false];
+  let [judges, addsFields, isSample] = [false, false, true];
   const take = (written: JsonObject, line: number): void => {
     const row = withOurSpelling(written);
     const fields = fieldsOf(row, read, needs);
-    for (const key in fields) if (!repeatsLog(row, key)) columns.add(key);
+    for (const key in fields) columns.add(key);
+    isSample &&= "_audit" in row;
     if (rows.size < 64) for (const [path] of leavesOf(row)) paths.add(path);
     const label = labelOf(row, line, fields);
     const key = keyOf(label.id, label.task, label.run, label.step);
@@ -157,5 +151,15 @@ export async function loadLabels(file: string, needs: Needs): Promise<LabelTable
   if (unreadIds.length > 0 && labels.every(({ id }) => id === ""))
     remarks.push(`each label is for a whole task, as ${listed(unreadIds, 1)} is not called id`);
   const [wholeFits, endFits] = [noFits(labels.length), noFits(labels.length)];
-  return { file, rows: labels, judges, paths: [...paths], columns: [...columns], remarks, wholeFits, endFits };
+  return {
+    file,
+    rows: labels,
+    judges,
+    paths: [...paths],
+    columns: [...columns],
+    isSample,
+    remarks,
+    wholeFits,
+    endFits,
+  };
 }

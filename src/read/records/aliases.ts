@@ -1,5 +1,6 @@
 import { ALIAS_NAMES, ALIASES, ROLLOUT_FIELDS } from "../../rollout/rollout.js";
 import { fields, type Selection, selectionOf, union } from "../../rollout/selection.js";
+import { stepNamed } from "../../rollout/steps.js";
 import { asNumber, asTruth, isAbsent, isChat, isObject, type JsonObject } from "../../rollout/values.js";
 import type { ReadSettings } from "../settings.js";
 import { asMessages, decoded, isText } from "../transcript.js";
@@ -22,6 +23,7 @@ function endsOnReply({ messages }: JsonObject): boolean {
 /** By alias, else by field. */
 const READERS: Record<string, Reader> = {
   task: asScalar,
+  step: (value) => (typeof value === "string" ? stepNamed(value) : asMeasure(value)),
   reward: (value, record) => (hasTerms(record) ? undefined : asMeasure(value)),
   tokens: (value) => (typeof value !== "boolean" && asMeasure(value)! >= 0 ? asMeasure(value) : undefined),
   truncated: (value) => asTruth(value) ?? undefined,
@@ -42,7 +44,8 @@ function hasAlias(record: JsonObject): boolean {
   const ofTokens = record.response_length ?? record.completion_tokens ?? record.completion_len ?? record.output_tokens;
   const ofText = record.question ?? record.completion ?? record.ground_truth;
   const ofEnding = record.is_truncated ?? record.finish_reason ?? record.advantages;
-  return !isAbsent(record.task_id ?? record.problem_id ?? record.score ?? ofTokens ?? ofText ?? ofEnding);
+  const ofGroup = record.task_id ?? record.problem_id ?? record.global_step;
+  return !isAbsent(ofGroup ?? record.score ?? ofTokens ?? ofText ?? ofEnding);
 }
 
 /** Gives a record in our own format the fields that it has only under another name. Each record decides for itself. */

@@ -101,7 +101,6 @@ export class Normaliser {
     const provenance = provenanceOf(record);
     if (provenance.version === 1) forgetUnreadable(record);
     rollout.text = this.derived.complete(record, provenance.text);
-    this.joins?.refuseClash(record);
     this.readResult(rollout, labelled ?? entry, provenance);
     this.readEnding(rollout, provenance);
     if (this.quotesPrompt) rollout.taskText = this.namer.textOf(record, rollout.task);

@@ -35,7 +35,7 @@ interface FieldTally {
 export type FieldTallies = Map<string, FieldTally>;
 
 const MOST_KEYS = 200;
-const LIKELY_OUTCOME = /succe|solved|correct|pass|acc|answer|match|test/i;
+const LIKELY_OUTCOME = /succe|solved|correct|pass|acc|answer|match|test|outcome|verif|(^|[._])em($|[._])/i;
 /** Each is tested on a path in snake case. */
 const IMPLAUSIBLE = [
   // What names or describes the rollout.
