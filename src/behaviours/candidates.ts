@@ -69,7 +69,7 @@ function fingerprintOf(carriers: Int32Array): number {
   return sum * 2 ** 8 + (carriers.length % 2 ** 8);
 }
 
-/** Tests every phrase of several tasks, and keeps those that pass the bar that so many tests call for. */
+/** Tests every phrase of several tasks, and keeps those with some evidence. `bar` is what so many tests call for. */
 export function candidatesIn(corpus: Corpus, contrasts: Contrasts): { candidates: Candidate[]; bar: number } {
   const kinds = kindsTested(corpus, contrasts).length;
   if (kinds === 0) return { candidates: [], bar: Infinity };
@@ -92,6 +92,5 @@ export function candidatesIn(corpus: Corpus, contrasts: Contrasts): { candidates
     return true;
   });
   const bar = Math.max(SECOND_BAR, barFor(tested.size * kinds, FALSE_ALARMS));
-  const passed = [...tested.values()].filter((candidate) => candidate && standsOut(candidate.evidence, bar));
-  return { candidates: passed as Candidate[], bar };
+  return { candidates: [...tested.values()].filter((candidate) => candidate !== undefined), bar };
 }

@@ -55,8 +55,13 @@ export function excerptIn(kept: KeptText, { phrase, indexIn }: Matched): string 
   const start = Math.max(0, indexIn(kept) - SECRET_REACH);
   const at = indexIn(kept) - start;
   const text = masked(kept.text.slice(start, start + at + phrase.length + SECRET_REACH));
-  let [from, to] = [Math.max(0, at - CONTEXT), Math.min(text.length, at + phrase.length + CONTEXT)];
+  const end = at + phrase.length;
+  let [from, to] = [Math.max(0, at - CONTEXT), Math.min(text.length, end + CONTEXT)];
+  // Whole lines where they fit, and else whole words.
+  const [firstBreak, lastBreak] = [text.indexOf("\n", from), text.lastIndexOf("\n", to)];
+  if (from > 0 && firstBreak >= 0 && firstBreak < at - 1) from = firstBreak;
+  if (to < text.length && lastBreak > end) to = lastBreak + 1;
   while (from < at && splitsWord(text, from)) from++;
-  while (to > at + phrase.length && splitsWord(text, to)) to--;
+  while (to > end && splitsWord(text, to)) to--;
   return `${from > 0 ? "…" : ""}${withMasksNamed(text.slice(from, to))}${to < text.length ? "…" : ""}`;
 }

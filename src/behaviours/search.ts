@@ -1,6 +1,6 @@
 import { oncePerRun, type Run } from "../run/run.js";
 import type { Behaviours } from "./behaviour.js";
-import { candidatesIn, standsOut } from "./candidates.js";
+import { candidatesIn } from "./candidates.js";
 import { disputeContrast, NO_CONTRAST, payContrast, type SortOfTask, timeContrast, timesOf } from "./contrasts.js";
 import { type Corpus, corpusOf, type ReadRollout } from "./corpus.js";
 import type { Described } from "./describe.js";
@@ -21,9 +21,10 @@ function amongLikeTasks(tested: Tested, corpus: Corpus, times: Float64Array, kno
   if (!sort) return tested;
   const sorts = [...known, sort];
   const time = timeContrast(corpus, times, sorts);
-  const candidates = tested.candidates
-    .map((own) => ({ ...own, evidence: { ...own.evidence, time: time.evidenceOf(own.carriers) } }))
-    .filter(({ evidence }) => standsOut(evidence, bar));
+  const candidates = tested.candidates.map((own) => ({
+    ...own,
+    evidence: { ...own.evidence, time: time.evidenceOf(own.carriers) },
+  }));
   return amongLikeTasks({ contrasts: { ...tested.contrasts, time }, candidates, bar }, corpus, times, sorts);
 }
 

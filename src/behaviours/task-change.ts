@@ -7,6 +7,8 @@ import type { Corpus } from "./corpus.js";
 
 /** Of the rising phrases, and of the fading ones. */
 const MOST_EXAMINED = 40;
+/** With few tasks, only a few of their words pass the bar, and those that show the change fall just short. */
+const PART_OF_BAR = 0.75;
 const MOST_EXCEPTIONS = 0.02;
 const NEARLY_ALL_TASKS = 0.8;
 
@@ -55,7 +57,7 @@ export function sortsOfTask(
   if (meanOf([...sizes.values()], Number) < 2) return undefined;
   const strongest = (sign: number): Spread[] =>
     candidates
-      .filter(({ evidence }) => sign * evidence.time >= bar && !kindsOf(evidence).includes("paid"))
+      .filter(({ evidence }) => sign * evidence.time >= PART_OF_BAR * bar && !kindsOf(evidence).includes("paid"))
       .sort((a, b) => sign * (b.evidence.time - a.evidence.time))
       .slice(0, MOST_EXAMINED)
       .map(({ carriers }) => ({ rises: sign > 0, counts: countsByTask(corpus, carriers) }));

@@ -39,7 +39,12 @@ export function behavioursAmong(
     isAmongMany: candidates.filter(({ evidence }) => evidence.time >= bar).length >= MANY_RISING,
   };
   const phrases: string[] = [];
-  const described = distinctAmong(candidates, corpus, contrasts, bar).flatMap(({ seeds, carriers }) => {
+  const described = distinctAmong(
+    candidates.filter(({ evidence }) => standsOut(evidence, bar)),
+    corpus,
+    contrasts,
+    bar,
+  ).flatMap(({ seeds, carriers }) => {
     const grown = grow(seeds, corpus, carriers);
     if (grown === undefined || phrases.some((longer) => longer.includes(grown.phrase))) return [];
     phrases.push(grown.phrase);
