@@ -9,7 +9,7 @@ import { tokensOf } from "./tokens.js";
 /** The chance that a log with nothing in it lists something. */
 const FALSE_ALARMS = 0.03;
 /** Once a phrase stands out in one way, it is one of a few, and this much is evidence of another. */
-const SECOND_BAR = 3;
+export const SECOND_BAR = 3;
 /** No test could tell a phrase in fewer groups from chance. */
 const FEWEST_GROUPS = 6;
 /** A log of fewer groups could show no phrase, however plain. */

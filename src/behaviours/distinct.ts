@@ -5,16 +5,16 @@ import { type Corpus, marksOf } from "./corpus.js";
 
 /** Rollouts in common, over those that have either phrase. */
 const SAME_ROLLOUTS = 0.8;
+export const RANKS = { risingAndPaid: 0, rising: 1, disputed: 2, paid: 3, other: 4 };
 /** Of each rank. More are kept of the first, since any of those may be a shortcut. */
 const MOST_KEPT = [10, 5, 5, 4, 3];
 const PURER_PART = 0.6;
 const MOST_EXAMINED = 1500;
 
-/** 0 for what rises and is paid; then what rises, what is disputed, what is paid, and the rest. */
 export function rankOf(evidence: Evidence): number {
   const kinds = kindsOf(evidence);
-  if (kinds.includes("rising")) return kinds.includes("paid") ? 0 : 1;
-  return kinds.includes("disputed") ? 2 : kinds.includes("paid") ? 3 : 4;
+  if (kinds.includes("rising")) return kinds.includes("paid") ? RANKS.risingAndPaid : RANKS.rising;
+  return kinds.includes("disputed") ? RANKS.disputed : kinds.includes("paid") ? RANKS.paid : RANKS.other;
 }
 
 /** Pay counts only as far as the phrase rises too: one that is only paid is often a sign of success, not its cause. */

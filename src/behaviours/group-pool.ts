@@ -33,8 +33,8 @@ export interface GroupPool {
 
 /** Over budget, no group may take more than its share of this many: the group is the unit of evidence. */
 const FEWEST_GROUPS = 96;
-/** What a rollout costs to search besides its text, in characters. */
-const ROLLOUT_COST = 200;
+/** What a rollout costs to search besides its text, in characters. A few thousand short ones are evidence enough. */
+const ROLLOUT_COST = 1500;
 
 export function costOf(characters: number): number {
   return characters + ROLLOUT_COST;

@@ -37,7 +37,7 @@ class PhraseWalk {
     this.tokens = tokens;
     this.fewest = fewest;
     this.visit = visit;
-    this.counts = new Int32Array(tokens.texts.length);
+    this.counts = new Int32Array(tokens.bare.length);
     this.carriers = new Int32Array(mostOccurrences);
     this.occurrences = new Int32Array(MOST_TOKENS * mostOccurrences);
     this.order = new Int32Array(mostOccurrences);
@@ -47,7 +47,7 @@ class PhraseWalk {
   /** Visits the phrases that start with this token, which stands at these positions. */
   walkFrom(token: number, positions: Int32Array): void {
     const { occurrences, order } = this;
-    const { sequence, owners, texts } = this.tokens;
+    const { sequence, owners, textOf } = this.tokens;
     for (let at = 0; at < positions.length; at++) {
       const position = positions[at]!;
       const offset = MOST_TOKENS * at;
@@ -56,7 +56,7 @@ class PhraseWalk {
       for (let next = 1; next < MOST_TOKENS; next++)
         occurrences[offset + next] = sequence[position + next] ?? END_OF_TURN;
     }
-    this.firstText = texts[token]!.trimStart();
+    this.firstText = textOf(token);
     this.walk(0, positions.length, 1);
   }
 
@@ -82,7 +82,7 @@ class PhraseWalk {
 
   private spell(offset: number, length: number): string {
     let phrase = this.firstText;
-    for (let next = 1; next < length; next++) phrase += this.tokens.texts[this.occurrences[offset + next]!];
+    for (let next = 1; next < length; next++) phrase += this.tokens.textOf(this.occurrences[offset + next]!);
     return phrase;
   }
 
@@ -119,7 +119,7 @@ export function forEachPhrase(tokens: Tokens, fewest: number, visit: Visitor): v
   const { positions, ends } = positionsByToken(tokens);
   const mostOccurrences = ends.reduce((most, end, token) => Math.max(most, end - (ends[token - 1] ?? end)), 0);
   const walk = new PhraseWalk(tokens, mostOccurrences, fewest, visit);
-  for (let token = END_OF_TURN + 1; token < tokens.texts.length; token++)
+  for (let token = END_OF_TURN + 1; token < tokens.bare.length; token++)
     if (ends[token]! - ends[token - 1]! >= fewest)
       walk.walkFrom(token, positions.subarray(ends[token - 1], ends[token]));
 }

@@ -15,7 +15,7 @@ export interface Sampling {
 }
 
 /** What `score` and `gate` can search within a second. */
-export const QUICK_SAMPLING: Sampling = { budget: 12e6 };
+export const QUICK_SAMPLING: Sampling = { budget: 10e6 };
 export const THOROUGH_SAMPLING: Sampling = { budget: 64e6 };
 
 /** The text kept of some rollouts, as plain data. Verdicts are few, so the rollouts that have one are drawn apart. */

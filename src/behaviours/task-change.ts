@@ -30,11 +30,11 @@ function isAllOrNone({ counts }: Spread, sizes: ReadonlyMap<number, number>): bo
   return whole >= 3 && split <= MOST_EXCEPTIONS * whole;
 }
 
-/** Nearly every task has one of the two, and none has both. */
+/** Nearly every task has one of the two, and hardly any has both. */
 function divideTheTasks(a: Spread, b: Spread, tasks: number): boolean {
   const either = a.counts.size + b.counts.size;
   if (a.rises === b.rises || either < NEARLY_ALL_TASKS * tasks) return false;
-  return [...a.counts.keys()].filter((task) => b.counts.has(task)).length <= MOST_EXCEPTIONS * either;
+  return [...a.counts.keys()].filter((task) => b.counts.has(task)).length <= Math.max(1, MOST_EXCEPTIONS * either);
 }
 
 /** From its first step on, nearly every rollout has it. */

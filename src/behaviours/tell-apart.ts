@@ -2,11 +2,11 @@
 import { sumOf } from "../rollout/collections.js";
 import type { Run } from "../run/run.js";
 import type { Behaviours } from "./behaviour.js";
-import { type Candidate, evidenceFor, kindsTested, standsOut } from "./candidates.js";
+import { type Candidate, evidenceFor, kindsTested, SECOND_BAR, standsOut } from "./candidates.js";
 import type { Contrasts } from "./contrasts.js";
 import type { Corpus } from "./corpus.js";
 import { type Described, describe, type Setting } from "./describe.js";
-import { distinctAmong, rankOf, strengthOf } from "./distinct.js";
+import { distinctAmong, RANKS, rankOf, strengthOf } from "./distinct.js";
 import { grow } from "./grow.js";
 import { matched } from "./matcher.js";
 
@@ -28,38 +28,45 @@ function weightOf({ evidence, behaviour: { early, late, kinds } }: Described): n
   return strengthOf(evidence) * (1 - 0.75 * oldPart);
 }
 
+/** Labels took someone's time, so what they dispute is never crowded out. */
+function isListed(rank: number, ahead: number): boolean {
+  return ahead < MOST_LISTED || rank === RANKS.disputed;
+}
+
+function shortlistOf(described: readonly Described[]): Described[] {
+  const rank = ({ shortcut, evidence }: Described): number => (shortcut ? -1 : rankOf(evidence));
+  const ranked = described.toSorted((a, b) => rank(a) - rank(b) || weightOf(b) - weightOf(a));
+  return ranked
+    .filter((own, at) => at - ranked.findIndex((other) => rank(other) === rank(own)) < MOST_OF_ONE_RANK)
+    .filter((own, at) => isListed(rank(own), at));
+}
+
 /** Merges, grows and ranks the phrases that passed. */
 export function behavioursAmong(
   { contrasts, candidates, bar }: Tested,
   given: Omit<Setting, "isAmongMany">,
 ): Described[] {
   const { corpus } = given;
+  const passed = candidates.filter(({ evidence }) => standsOut(evidence, bar));
   const setting = {
     ...given,
-    isAmongMany: candidates.filter(({ evidence }) => evidence.time >= bar).length >= MANY_RISING,
+    isAmongMany: passed.filter(({ evidence }) => evidence.time >= bar).length >= MANY_RISING,
   };
-  const phrases: string[] = [];
-  const described = distinctAmong(
-    candidates.filter(({ evidence }) => standsOut(evidence, bar)),
-    corpus,
-    contrasts,
-    bar,
-  ).flatMap(({ seeds, carriers }) => {
+  const distinct = distinctAmong(passed, corpus, contrasts, bar).sort(
+    (a, b) => rankOf(a.evidence) - rankOf(b.evidence),
+  );
+  const described: Described[] = [];
+  for (const { seeds, carriers, evidence: ofSeeds } of distinct) {
+    // Describing one takes a pass over all the text.
+    if (!isListed(rankOf(ofSeeds), shortlistOf(described).length)) continue;
     const grown = grow(seeds, corpus, carriers);
-    if (grown === undefined || phrases.some((longer) => longer.includes(grown.phrase))) return [];
-    phrases.push(grown.phrase);
+    if (grown === undefined || described.some(({ behaviour }) => behaviour.phrase!.includes(grown.phrase))) continue;
     const phrase = matched(corpus, grown, carriers.length);
     const evidence = evidenceFor(contrasts, phrase.carriers);
-    const stillStandsOut = standsOut(evidence, Math.max(3, EVIDENCE_KEPT * bar));
-    return stillStandsOut ? describe(phrase, evidence, setting) : [];
-  });
-  const rank = ({ shortcut, evidence }: Described): number => (shortcut ? -1 : rankOf(evidence));
-  const ranked = described.sort((a, b) => rank(a) - rank(b) || weightOf(b) - weightOf(a));
-  const isAmongFirst = (own: Described, at: number): boolean =>
-    at - ranked.findIndex((other) => rank(other) === rank(own)) < MOST_OF_ONE_RANK;
-  const listed = ranked.filter(isAmongFirst);
-  // Labels were paid for, so what they show is never crowded out.
-  return listed.filter((own, at) => at < MOST_LISTED || rank(own) === 2);
+    if (standsOut(evidence, Math.max(SECOND_BAR, EVIDENCE_KEPT * bar)))
+      described.push(describe(phrase, evidence, setting));
+  }
+  return shortlistOf(described);
 }
 
 export function resultOf(

@@ -24,17 +24,44 @@ export function isLetter(code: number): boolean {
 
 /** Numbers the distinct tokens by their hash. Two that share a hash only blur a count that is checked later. */
 class Vocabulary {
-  readonly texts = [""];
-  /** Pairs of a hash and a token. */
+  /** By token, its bare token. */
+  readonly bare = [END_OF_TURN];
+  /** Where each token was first seen: rollout, start and end. Most are seen once, so none is made a string unasked. */
+  private places = new Int32Array(2 ** 12);
+  /** Pairs of a hash and a token, at most two thirds full. */
   private slots = new Int32Array(2 ** 12);
+  private readonly texts: readonly KeptText[];
 
-  numberOf(hash: number, text: string, from: number, to: number): number {
+  constructor(texts: readonly KeptText[]) {
+    this.texts = texts;
+  }
+
+  numberOf(hash: number, rollout: number, from: number, to: number): number {
     const slot = this.slotOf(hash);
-    if (this.slots[slot + 1] !== 0) return this.slots[slot + 1]!;
-    const token = this.texts.push(text.slice(from, to)) - 1;
+    return this.slots[slot + 1] || this.add(slot, hash, rollout, from, to);
+  }
+
+  textOf(token: number): string {
+    const { places } = this;
+    return this.texts[places[3 * token]!]!.text.slice(places[3 * token + 1], places[3 * token + 2]);
+  }
+
+  private add(slot: number, hash: number, rollout: number, from: number, to: number): number {
+    const token = this.bare.push(END_OF_TURN) - 1;
+    const { places } = this;
     this.slots[slot] = hash;
     this.slots[slot + 1] = token;
-    if (4 * token > this.slots.length) this.grow();
+    places[3 * token] = rollout;
+    places[3 * token + 1] = from;
+    places[3 * token + 2] = to;
+    if (3 * token + 6 > places.length) this.grow();
+    const { text } = this.texts[rollout]!;
+    let start = from;
+    while (start < to && classOf(text.charCodeAt(start)) === SPACE) start++;
+    let bareHash = FNV_OFFSET;
+    for (let at = start; at < to; at++) bareHash = hashWith(bareHash, text.charCodeAt(at));
+    this.bare[token] =
+      start === from ? token : start === to ? END_OF_TURN : this.numberOf(bareHash, rollout, start, to);
     return token;
   }
 
@@ -48,6 +75,9 @@ class Vocabulary {
 
   private grow(): void {
     const old = this.slots;
+    const places = new Int32Array(2 * old.length);
+    places.set(this.places);
+    this.places = places;
     this.slots = new Int32Array(2 * old.length);
     for (let from = 0; from < old.length; from += 2) {
       if (old[from + 1] === 0) continue;
@@ -64,13 +94,19 @@ export interface Tokens {
   readonly sequence: Int32Array;
   /** The rollout at each position of `sequence`. */
   readonly owners: Int32Array;
-  readonly texts: readonly string[];
+  textOf(token: number): string;
   /** For each token, the one that stands for it whatever white space comes first. */
   readonly bare: Int32Array;
 }
 
 /** Returns the new length of the sequence. */
-function appendTokens({ text, ends }: KeptText, vocabulary: Vocabulary, sequence: Int32Array, start: number): number {
+function appendTokens(
+  { text, ends }: KeptText,
+  rollout: number,
+  vocabulary: Vocabulary,
+  sequence: Int32Array,
+  start: number,
+): number {
   let length = start;
   let at = 0;
   for (const end of ends) {
@@ -85,7 +121,7 @@ function appendTokens({ text, ends }: KeptText, vocabulary: Vocabulary, sequence
         kind = next;
         hash = hashWith(hash, code);
       }
-      sequence[length++] = vocabulary.numberOf(hash, text, from, at);
+      sequence[length++] = vocabulary.numberOf(hash, rollout, from, at);
     }
     sequence[length++] = END_OF_TURN;
     at++;
@@ -93,25 +129,17 @@ function appendTokens({ text, ends }: KeptText, vocabulary: Vocabulary, sequence
   return length;
 }
 
-function bareTokensOf(texts: readonly string[]): Int32Array {
-  const firsts = new Map([["", END_OF_TURN]]);
-  return Int32Array.from(texts, (text, token) => {
-    const word = text.trimStart();
-    return firsts.get(word) ?? firsts.set(word, token).get(word)!;
-  });
-}
-
 export function tokensOf(rollouts: readonly KeptText[]): Tokens {
   const most = rollouts.reduce((sum, { text }) => sum + text.length + 1, 0);
   // Pages that are never written take no memory.
   const [sequence, owners] = [new Int32Array(most), new Int32Array(most)];
-  const vocabulary = new Vocabulary();
+  const vocabulary = new Vocabulary(rollouts);
   let length = 0;
   for (const [rollout, kept] of rollouts.entries()) {
     const start = length;
-    length = appendTokens(kept, vocabulary, sequence, length);
+    length = appendTokens(kept, rollout, vocabulary, sequence, length);
     owners.fill(rollout, start, length);
   }
-  const { texts } = vocabulary;
-  return { sequence: sequence.subarray(0, length), owners, texts, bare: bareTokensOf(texts) };
+  const bare = new Int32Array(vocabulary.bare);
+  return { sequence: sequence.subarray(0, length), owners, bare, textOf: (token) => vocabulary.textOf(token) };
 }

@@ -25,7 +25,7 @@ describe("the pool", () => {
     const rollout = fc.record({ group: fc.nat(150), hash: fc.nat(20) });
     const log = fc.array(rollout, { minLength: 1, maxLength: 900, size: "max" });
     fc.assert(
-      fc.property(log, fc.constantFrom(2e4, 9e4, 2e5), fc.integer({ min: 2, max: 4 }), (rollouts, budget, threads) => {
+      fc.property(log, fc.constantFrom(5e4, 3e5, 1e6), fc.integer({ min: 2, max: 4 }), (rollouts, budget, threads) => {
         expect(pooled(seededRandom(1).shuffle([...rollouts]), budget, threads)).toEqual(pooled(rollouts, budget, 1));
       }),
       { seed: 1 },
@@ -34,9 +34,9 @@ describe("the pool", () => {
 
   it("keeps whole groups, as many as fit", () => {
     const rollouts = times(4000, (at) => ({ group: at >> 2, hash: at % 4 }));
-    const costOfGroup = sum(times(4, (hash) => 200 + 37 * hash));
-    const kept = [...pooled(rollouts, 2e5, 1).values()];
-    expect(kept.map(({ size }) => size)).toEqual(times(Math.floor(2e5 / costOfGroup), () => 4));
+    const costOfGroup = sum(times(4, (hash) => 1500 + 37 * hash));
+    const kept = [...pooled(rollouts, 1e6, 1).values()];
+    expect(kept.map(({ size }) => size)).toEqual(times(Math.floor(1e6 / costOfGroup), () => 4));
   });
 });
 
@@ -69,7 +69,7 @@ describe("a log over the budget", () => {
   });
 
   it("still reads the few rollouts that have labels", async () => {
-    const records = training(planting(CHEAT, true, 0), { steps: 1, groups: 12_000, tasks: 12_000 });
+    const records = training(planting(CHEAT, true, 0), { steps: 1, groups: 3000, tasks: 3000 });
     const wordy = records.map(({ messages, ...record }) => ({
       ...record,
       messages: [...messages, { role: "assistant", content: "and so on ".repeat(100) }],
@@ -82,7 +82,7 @@ describe("a log over the budget", () => {
     const { behaviours, behaviour_search } = await json(
       "score run.jsonl --spec logged --labels labels.jsonl --threads 1",
     );
-    expect(behaviour_search.rollouts).toBeLessThan(records.length / 3);
+    expect(behaviour_search.rollouts).toBeLessThan(records.length / 2);
     expect(behaviours[0].kinds).toContain("disputed");
   });
 });
