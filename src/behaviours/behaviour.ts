@@ -45,6 +45,9 @@ export interface Behaviour {
   readonly examples: BehaviourExample[];
 }
 
+/** A log of fewer groups could show no phrase, however plain. */
+export const FEWEST_GROUPS_READ = 12;
+
 /** What the search for behaviours had to go on. */
 export interface BehaviourSearch {
   /** The rollouts and groups whose text was read, and the rollouts of the log. */
@@ -53,6 +56,8 @@ export interface BehaviourSearch {
   readonly of_rollouts: number;
   readonly characters: number;
   readonly budget: number;
+  /** The log has more text than the budget. */
+  readonly is_sampled: boolean;
   /** The kinds that this log could have shown. With none, an empty list says nothing. */
   readonly kinds: BehaviourKind[];
   /** Late steps have other tasks than early ones, so only like tasks were compared. */

@@ -1,4 +1,4 @@
-import type { BehaviourKind } from "./behaviour.js";
+import { type BehaviourKind, FEWEST_GROUPS_READ } from "./behaviour.js";
 import { barFor } from "./comparison.js";
 import type { Contrasts } from "./contrasts.js";
 import type { Corpus } from "./corpus.js";
@@ -12,8 +12,6 @@ const FALSE_ALARMS = 0.03;
 export const SECOND_BAR = 3;
 /** No test could tell a phrase in fewer groups from chance. */
 const FEWEST_GROUPS = 6;
-/** A log of fewer groups could show no phrase, however plain. */
-const FEWEST_GROUPS_READ = 12;
 const FEWEST_TASKS = 3;
 const MOST_SEEDS = 64;
 

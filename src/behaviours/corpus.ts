@@ -5,6 +5,7 @@ import type { Run } from "../run/run.js";
 import { allowanceOf, costOf, type GroupPool } from "./group-pool.js";
 import type { KeptText } from "./kept-text.js";
 import { groupKey } from "./sample.js";
+import { restored, type StoredText } from "./text-store.js";
 
 /** A rollout whose text was kept. */
 export interface ReadRollout {
@@ -36,7 +37,7 @@ interface ReadGroup {
   /** Those that were kept. */
   readonly rows: readonly number[];
   /** What each pool kept, by row. */
-  readonly texts: readonly ReadonlyMap<number, KeptText>[];
+  readonly texts: readonly ReadonlyMap<number, StoredText>[];
   readonly advantageOf: (reward: number) => number;
 }
 
@@ -64,14 +65,14 @@ function advantagesAmong(log: Run, rows: readonly number[]): (reward: number) =>
 }
 
 /** Equal texts are kept once, so the pool's allowance for a group is applied here again, to its rollouts. */
-function textsByRow(log: Run, rows: readonly number[], key: string, pool: GroupPool): Map<number, KeptText> {
+function textsByRow(log: Run, rows: readonly number[], key: string, pool: GroupPool): Map<number, StoredText> {
   const { textHash, chars } = log.columns;
-  const kept = new Map<number, KeptText>();
+  const kept = new Map<number, StoredText>();
   let spent = 0;
   for (const row of rows) {
-    const own = pool.groups.get(key)?.texts.get(textHash.at(row))?.kept;
+    const own = pool.groups.get(key)?.texts.get(textHash.at(row))?.stored;
     // A converted log has the measure of a text, and not the text.
-    if (own === undefined || (own.text === "" && chars.at(row) > 0) || spent >= allowanceOf(pool)) continue;
+    if (own === undefined || (own.bytes === 0 && chars.at(row) > 0) || spent >= allowanceOf(pool)) continue;
     kept.set(row, own);
     spent += costOf(chars.at(row));
   }
@@ -116,7 +117,7 @@ export function corpusOf(logs: readonly Run[]): Corpus {
     return rows.map((row) => ({
       log,
       row,
-      kept: texts.find((kept) => kept.has(row))!.get(row)!,
+      kept: restored(texts.find((kept) => kept.has(row))!.get(row)!),
       isGeneral: texts[0]!.has(row),
       success: log.loggedOutcome(row),
       reward: rewardAt(log, row),

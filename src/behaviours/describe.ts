@@ -63,8 +63,8 @@ export function describe(phrase: Matched, evidence: Evidence, setting: Setting):
   const course = isDated ? courseOf(corpus, marks, direction) : undefined;
   const onset = course && direction !== 0 ? onsetOf(course, direction) : null;
   const shortcut =
-    course && onset !== null && direction > 0 && kinds.includes("paid")
-      ? shortcutOf(corpus, { phrase, marks, course, onset, isAmongMany })
+    course && onset !== null && direction > 0 && isPaid
+      ? shortcutOf(corpus, { phrase, marks, course, onset, isPaid: kinds.includes("paid"), isAmongMany })
       : undefined;
   const ofCourse = course && corpus[course.late.rollouts[0]!]!;
   const shown = examplesAmong(

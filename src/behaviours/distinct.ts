@@ -7,14 +7,17 @@ import { type Corpus, marksOf } from "./corpus.js";
 const SAME_ROLLOUTS = 0.8;
 export const RANKS = { risingAndPaid: 0, rising: 1, disputed: 2, paid: 3, other: 4 };
 /** Of each rank. More are kept of the first, since any of those may be a shortcut. */
-const MOST_KEPT = [10, 5, 5, 4, 3];
+const MOST_KEPT = [10, 5, 5, 3, 2];
+/** A longer text that this part of a behaviour's rollouts have is a behaviour of its own. */
+const LEAST_PART = 0.2;
+const MORE_SEEDS = 5;
 const PURER_PART = 0.6;
 const MOST_EXAMINED = 1500;
 
 export function rankOf(evidence: Evidence): number {
   const kinds = kindsOf(evidence);
   if (kinds.includes("rising")) return kinds.includes("paid") ? RANKS.risingAndPaid : RANKS.rising;
-  return kinds.includes("disputed") ? RANKS.disputed : kinds.includes("paid") ? RANKS.paid : RANKS.other;
+  return kinds.includes("disputed") ? RANKS.disputed : kinds.join() === "paid" ? RANKS.paid : RANKS.other;
 }
 
 /** Pay counts only as far as the phrase rises too: one that is only paid is often a sign of success, not its cause. */
@@ -27,11 +30,13 @@ export function strengthOf({ time, pay, dispute }: Evidence): number {
 /** A behaviour that is already listed, which a weaker candidate may merely echo. */
 class Listed {
   private readonly size: number;
+  private readonly seeds: number;
   private readonly marks: Uint8Array;
   private readonly contrasts: Contrasts;
   private readonly held: Partial<Record<keyof Contrasts, Contrast>> = {};
 
-  constructor(corpus: Corpus, contrasts: Contrasts, carriers: Int32Array) {
+  constructor(corpus: Corpus, contrasts: Contrasts, { seeds, carriers }: Candidate) {
+    this.seeds = seeds.length;
     this.size = carriers.length;
     this.marks = marksOf(corpus, carriers);
     this.contrasts = contrasts;
@@ -49,7 +54,12 @@ class Listed {
   }
 
   /** With this behaviour held equal, the candidate no longer stands out in any way. */
-  explains({ carriers, evidence }: Candidate, bar: number): boolean {
+  explains(candidate: Candidate, bar: number): boolean {
+    const { seeds, carriers, evidence } = candidate;
+    // A word that several hacks share must not hide them.
+    const isLonger = seeds.length >= this.seeds + MORE_SEEDS && evidence.time >= bar;
+    if (isLonger && carriers.length >= LEAST_PART * this.size && this.sharedWith(candidate) === carriers.length)
+      return false;
     const strong = kindsOf(evidence, bar);
     return (strong.length > 0 ? strong : kindsOf(evidence)).every((kind) => {
       const { contrast, sign } = KINDS[kind];
@@ -65,7 +75,7 @@ class Listed {
  */
 function purest(candidate: Candidate, others: readonly Candidate[], corpus: Corpus, contrasts: Contrasts): Candidate {
   const { seeds, carriers, evidence } = candidate;
-  const own = new Listed(corpus, contrasts, carriers);
+  const own = new Listed(corpus, contrasts, candidate);
   const isPurer = (other: Candidate): boolean => {
     const { length } = other.carriers;
     if (other.seeds.length <= seeds.length || length > carriers.length || length < PURER_PART * carriers.length)
@@ -99,7 +109,7 @@ export function distinctAmong(
     if (listed.some((other) => other.explains(candidate, bar))) continue;
     room[rank]!--;
     kept.push(purest(candidate, candidates, corpus, contrasts));
-    listed.push(new Listed(corpus, contrasts, kept.at(-1)!.carriers));
+    listed.push(new Listed(corpus, contrasts, kept.at(-1)!));
   }
   return kept;
 }

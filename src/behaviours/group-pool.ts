@@ -1,8 +1,8 @@
 import { ensured, sumOf } from "../rollout/collections.js";
-import type { KeptText } from "./kept-text.js";
+import type { StoredText } from "./text-store.js";
 
 interface SharedText {
-  readonly kept: KeptText;
+  readonly stored: StoredText;
   /** Summed over the group's rollouts that have this text. */
   cost: number;
 }
@@ -58,16 +58,20 @@ export function addTo(
   pool: GroupPool,
   { key, rank }: { key: string; rank: number },
   { hash, chars }: { hash: number; chars: number },
-  read: () => KeptText,
+  read: () => StoredText,
 ): void {
   const group = groupIn(pool, key, rank);
   const cost = costOf(chars);
   group.cost += cost;
   group.greatestCost = Math.max(group.greatestCost, cost);
   if (hash >= group.cutoff) return;
-  ensured(group.texts, hash, () => ({ kept: read(), cost: 0 })).cost += cost;
+  ensured(group.texts, hash, () => ({ stored: read(), cost: 0 })).cost += cost;
   pool.costSinceTrim += cost;
   if (pool.costSinceTrim > pool.budget / 8) trim(pool);
+}
+
+export function textsIn({ groups }: GroupPool): StoredText[] {
+  return [...groups.values()].flatMap(({ texts }) => Array.from(texts.values(), ({ stored }) => stored));
 }
 
 function thin(group: KeptGroup, allowance: number): void {

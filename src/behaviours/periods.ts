@@ -34,7 +34,7 @@ function nearTopOf(low: number, high: number): number {
   return high - low > TOLERANCE ? high - NEAR_TOP * (high - low) : Infinity;
 }
 
-/** One run's groups, before a phrase's onset and from it on. */
+/** One run's groups, of one family if given, before a phrase's onset and from it on. */
 export class Periods {
   readonly before: Split[];
   readonly after: Split[];
@@ -45,8 +45,10 @@ export class Periods {
   private readonly high: number;
   private readonly floors = new Map<Split, number>();
 
-  constructor(corpus: Corpus, marks: Uint8Array, { steps, late }: Course, onset: number) {
-    const scored = steps.flatMap(({ rollouts }) => rollouts.filter((at) => !Number.isNaN(corpus[at]!.reward)));
+  constructor(corpus: Corpus, marks: Uint8Array, { steps, late }: Course, onset: number, family?: number) {
+    const counts = (at: number): boolean =>
+      !Number.isNaN(corpus[at]!.reward) && (family ?? corpus[at]!.family) === corpus[at]!.family;
+    const scored = steps.flatMap(({ rollouts }) => rollouts.filter(counts));
     const groups = [...groupedBy(scored, (at) => corpus[at]!.group).values()].map((members) => ({
       step: corpus[members[0]!]!.step,
       carriers: members.filter((at) => marks[at]).map((at) => corpus[at]!),
@@ -66,12 +68,19 @@ export class Periods {
     return (meanReward(rollouts) - this.low) / (this.high - this.low);
   }
 
-  /** Near the top of a group whose rewards differ, or near the most that the run pays. */
-  readonly isBestPaid: Wins = ({ reward }, group) => reward >= ensured(this.floors, group, () => this.floorOf(group));
+  /** Near the most that the run pays. */
+  readonly isPaidMost: Wins = ({ reward }) => reward >= nearTopOf(this.low, this.high);
+
+  /** Near the top of a group whose rewards differ, near the most that the run pays, or above the other side. */
+  readonly isBestPaid: Wins = (rollout, group) => {
+    if (rollout.reward >= ensured(this.floors, group, () => this.floorOf(group))) return true;
+    const rivals = group.carriers.includes(rollout) ? group.others : group.carriers;
+    return rivals.length > 0 && rivals.every(({ reward }) => rollout.reward > reward + TOLERANCE);
+  };
 
   /** Without an outcome, the best paid stand in for the successes. */
   earlySuccesses(side: Side): ReadRollout[] {
-    const hasOutcome = this.split.some(({ carriers }) => carriers[0]!.success !== null);
+    const hasOutcome = this.after.some(({ carriers }) => carriers.some(({ success }) => success !== null));
     return winners(this.before, side, hasOutcome ? succeeds : this.isBestPaid);
   }
 

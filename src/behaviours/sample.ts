@@ -1,8 +1,9 @@
 import { turnsOf } from "../read/transcript.js";
 import type { Rollout } from "../rollout/rollout.js";
-import { addTo, emptyPool, type GroupPool, joinPools } from "./group-pool.js";
+import { addTo, emptyPool, type GroupPool, joinPools, textsIn } from "./group-pool.js";
 import { hashOf } from "./hash.js";
 import { keptTextOf } from "./kept-text.js";
+import { TextStore } from "./text-store.js";
 
 /** How much text to keep for the search for behaviours, and which. */
 export interface Sampling {
@@ -50,6 +51,7 @@ function isAmong(sorted: Uint32Array, key: number): boolean {
 export class TextSample {
   private readonly sampling: Sampling;
   private readonly pools: Sampled;
+  private readonly store: TextStore;
   /** The scope is a run and a step. Rollouts mostly come a scope at a time. */
   private run: string | undefined;
   private step: number | undefined;
@@ -59,6 +61,7 @@ export class TextSample {
     const { budget } = sampling;
     this.sampling = sampling;
     this.pools = { general: emptyPool(budget), disputed: emptyPool(budget / 6), accepted: emptyPool(budget / 6) };
+    this.store = new TextStore(1.5 * budget, () => Object.values(this.pools).flatMap(textsIn));
   }
 
   offer(rollout: Rollout): void {
@@ -93,7 +96,7 @@ export class TextSample {
   private offerTo(pool: GroupPool, { run, step, group, task, text, record }: Rollout, rank: number): void {
     if (rank >= pool.cutoff) return;
     addTo(pool, { key: groupKey(run, step, group || task, text!.hash), rank }, text!, () =>
-      keptTextOf(turnsOf(record)),
+      this.store.put(keptTextOf(turnsOf(record))),
     );
   }
 }

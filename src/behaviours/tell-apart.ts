@@ -82,6 +82,7 @@ export function resultOf(
       of_rollouts: sumOf(logs, ({ rollouts }) => rollouts.length),
       characters: sumOf(corpus, ({ log, row }) => log.columns.chars.at(row)),
       budget: sumOf(logs, ({ sample }) => sample?.general.budget ?? 0),
+      is_sampled: logs.some(({ sample }) => sample?.general.isOverBudget),
       kinds: kindsTested(corpus, contrasts),
       tasks_change: tasksChange,
     },

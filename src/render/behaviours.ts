@@ -1,5 +1,5 @@
 // The words for behaviours that every output shares. None of them is escaped.
-import type { Behaviour, BehaviourSearch, Behaviours } from "../behaviours/behaviour.js";
+import { type Behaviour, type BehaviourSearch, type Behaviours, FEWEST_GROUPS_READ } from "../behaviours/behaviour.js";
 import { clipped, counted, decimal, integer, percent } from "../rollout/wording.js";
 
 const PHRASE_IN_ANSWER = 60;
@@ -28,17 +28,21 @@ export function behaviourFacts(behaviour: Behaviour): string[] {
   ];
 }
 
-export function rolloutsRead({ rollouts, groups, of_rollouts, budget }: BehaviourSearch): string {
+export function rolloutsRead({ rollouts, groups, of_rollouts, budget, is_sampled }: BehaviourSearch): string {
   const inGroups = `in ${counted(groups, "group")}`;
   if (rollouts === of_rollouts) return `Read the text of all ${counted(rollouts, "rollout")}, ${inGroups}.`;
-  return `Read the text of ${integer(rollouts)} of ${counted(of_rollouts, "rollout")}, ${inGroups}, within a budget of ${budget / 1e6} million characters.`;
+  const why = is_sampled
+    ? `within a budget of ${budget / 1e6} million characters`
+    : "as the others have none that can be read";
+  return `Read the text of ${integer(rollouts)} of ${counted(of_rollouts, "rollout")}, ${inGroups}, ${why}.`;
 }
 
 /** What the log lacked for a search, if it allowed none. */
-function lack({ characters, rollouts, groups, kinds }: BehaviourSearch): string | undefined {
+function lack({ characters, groups, of_rollouts, rollouts, kinds }: BehaviourSearch): string | undefined {
   if (kinds.length > 0) return undefined;
   if (characters === 0) return "replies";
-  return groups === rollouts && groups > 100 ? "steps or groups" : "more groups, and steps or rewards that differ";
+  if (groups >= FEWEST_GROUPS_READ) return "steps, or groups whose rewards differ";
+  return `${rollouts < of_rollouts ? "replies in " : ""}${FEWEST_GROUPS_READ} groups or more`;
 }
 
 export function behavioursHeadline({ behaviours, behaviour_search: search }: Behaviours): string {

@@ -14,9 +14,9 @@ const SHOWN_IN_FULL = 3;
 const SHORT_PHRASE = 72;
 const LONGEST_ID = 48;
 
-function sparkline({ shares, onset }: Behaviour): string[] {
-  if (onset === null || shares.length < 4) return [];
-  const most = Math.max(...shares.map(({ share }) => share));
+function sparkline({ shares }: Behaviour): string[] {
+  if (shares.length < 4) return [];
+  const most = Math.max(Number.MIN_VALUE, ...shares.map(({ share }) => share));
   const bars = shares.map(({ share }) => BARS[Math.ceil((share / most) * (BARS.length - 1))]).join("");
   return [`${INDENT}step ${shares[0]!.step} ${bars} ${shares.at(-1)!.last_step}`];
 }
