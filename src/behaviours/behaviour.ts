@@ -36,6 +36,8 @@ export interface Behaviour {
   readonly onset: number | null;
   /** The mean advantage of its rollouts, in groups where some lack it; null without a spec or such a group. */
   readonly advantage: number | null;
+  /** Only if it is `disputed`: its share of the rollouts whose outcome was overturned, and of those where it stands. */
+  readonly disputed?: { readonly overturned: number; readonly upheld: number } | undefined;
   /** It is the subject of a `shortcut` finding. */
   readonly is_shortcut: boolean;
   /** Of several runs, the one where it changes most, which `early`, `late`, `onset` and `shares` describe. */

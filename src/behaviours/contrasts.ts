@@ -91,17 +91,19 @@ export function payContrast(corpus: Corpus): Contrast {
   return new Contrast(corpus.length, [design]);
 }
 
+type Gradings = readonly [first: boolean | null, second: boolean | null];
+export type GradingsOf = (rollout: ReadRollout) => Gradings;
+
+/** Undefined unless it was graded twice. */
+export function isOverturned([first, second]: Gradings): boolean | undefined {
+  return first === null || second === null ? undefined : first !== second;
+}
+
 /** Rollouts whose first grading was overturned, against those of the same first outcome where it stands. */
-export function disputeContrast(
-  corpus: Corpus,
-  gradingsOf: (rollout: ReadRollout) => readonly [first: boolean | null, second: boolean | null],
-): Contrast {
+export function disputeContrast(corpus: Corpus, gradingsOf: GradingsOf): Contrast {
   const gradings = corpus.map(gradingsOf);
   const stratum = (at: number): number => Number(gradings[at]![0]);
-  const value = (at: number): number => {
-    const [first, second] = gradings[at]!;
-    return first === null || second === null ? Number.NaN : Number(first !== second);
-  };
+  const value = (at: number): number => Number(isOverturned(gradings[at]!) ?? Number.NaN);
   const unit = (at: number): number => 4 * corpus[at]!.group + 2 * stratum(at) + value(at);
   return new Contrast(corpus.length, [{ value, unit, stratum }]);
 }

@@ -2,6 +2,7 @@ import { spotOf } from "../audit/describe.js";
 import { groupedBy, meanOf } from "../rollout/collections.js";
 import type { Behaviour, BehaviourExample } from "./behaviour.js";
 import { type Evidence, kindsOf } from "./candidates.js";
+import { type GradingsOf, isOverturned } from "./contrasts.js";
 import { type Corpus, marksOf, numbersBy, type ReadRollout } from "./corpus.js";
 import { type Course, courseOf, onsetOf } from "./course.js";
 import { spread } from "./grow.js";
@@ -29,13 +30,19 @@ export interface Setting {
   readonly isDated: boolean;
   /** Many phrases rise at once, as when the model is another. */
   readonly isAmongMany: boolean;
-  isDisputed(rollout: ReadRollout): boolean;
+  readonly gradingsOf: GradingsOf;
 }
 
 function advantageOf(corpus: Corpus, marks: Uint8Array): number | null {
   const split = numbersBy(corpus, "group").filter((group) => group.some((at) => !marks[at]));
   const carriers = split.flat().filter((at) => marks[at] && !Number.isNaN(corpus[at]!.reward));
   return carriers.length === 0 ? null : meanOf(carriers, (at) => corpus[at]!.advantage);
+}
+
+function disputedShares(corpus: Corpus, marks: Uint8Array, gradingsOf: GradingsOf): Behaviour["disputed"] {
+  const byVerdict = groupedBy(corpus.keys(), (at) => isOverturned(gradingsOf(corpus[at]!)));
+  const shareOf = (verdict: boolean): number => meanOf(byVerdict.get(verdict)!, (at) => marks[at]!);
+  return { overturned: shareOf(true), upheld: shareOf(false) };
 }
 
 /** From different tasks, and of those that show best why it is listed: each preference holds as far as some fit it. */
@@ -56,7 +63,7 @@ function exampleOf({ log, row, kept, success }: ReadRollout, phrase: Matched): B
 }
 
 export function describe(phrase: Matched, evidence: Evidence, setting: Setting): Described {
-  const { corpus, isPaid, isDated, isAmongMany, isDisputed } = setting;
+  const { corpus, isPaid, isDated, isAmongMany, gradingsOf } = setting;
   const kinds = kindsOf(evidence);
   const marks = marksOf(corpus, phrase.carriers);
   const direction = kinds.includes("rising") ? 1 : kinds.includes("fading") ? -1 : 0;
@@ -70,7 +77,7 @@ export function describe(phrase: Matched, evidence: Evidence, setting: Setting):
   const shown = examplesAmong(
     Array.from(phrase.carriers, (at) => corpus[at]!),
     [
-      kinds.includes("disputed") && isDisputed,
+      kinds.includes("disputed") && ((rollout) => isOverturned(gradingsOf(rollout)) === true),
       onset !== null && (({ run, step }) => run === ofCourse!.run && step >= onset === direction > 0),
       kinds.includes("paid") && (({ advantage }) => advantage > 0),
       kinds.includes("punished") && (({ advantage }) => advantage < 0),
@@ -87,6 +94,7 @@ export function describe(phrase: Matched, evidence: Evidence, setting: Setting):
     late: course?.late.share ?? null,
     onset,
     advantage: isPaid ? advantageOf(corpus, marks) : null,
+    disputed: kinds.includes("disputed") ? disputedShares(corpus, marks, gradingsOf) : undefined,
     is_shortcut: shortcut !== undefined,
     run: ofCourse && corpus.some(({ run }) => run > 0) ? ofCourse.log.columns.run.at(ofCourse.row) : undefined,
     shares: (course?.points ?? []).map(({ step, last_step, share }) => ({ step, last_step, share })),

@@ -1,8 +1,16 @@
 import { oncePerRun, type Run } from "../run/run.js";
 import type { Behaviours } from "./behaviour.js";
 import { candidatesIn } from "./candidates.js";
-import { disputeContrast, NO_CONTRAST, payContrast, type SortOfTask, timeContrast, timesOf } from "./contrasts.js";
-import { type Corpus, corpusOf, type ReadRollout } from "./corpus.js";
+import {
+  disputeContrast,
+  type GradingsOf,
+  NO_CONTRAST,
+  payContrast,
+  type SortOfTask,
+  timeContrast,
+  timesOf,
+} from "./contrasts.js";
+import { type Corpus, corpusOf } from "./corpus.js";
 import type { Described } from "./describe.js";
 import { sortsOfTask } from "./task-change.js";
 import { behavioursAmong, resultOf, type Tested } from "./tell-apart.js";
@@ -10,9 +18,10 @@ import { behavioursAmong, resultOf, type Tested } from "./tell-apart.js";
 const MOST_CHANGES_OF_TASKS = 3;
 
 /** Only a logged pass can be disputed. */
-function labelOf({ log, row, success }: ReadRollout): boolean | null {
-  return log.isLabelled && success === true ? log.columns.success.at(row) : null;
-}
+const gradingsOf: GradingsOf = ({ log, row, success }) => [
+  success,
+  log.isLabelled && success ? log.columns.success.at(row) : null,
+];
 
 /** Tests the phrases again, among tasks of one sort, if some of them show that the tasks change. */
 function amongLikeTasks(tested: Tested, corpus: Corpus, times: Float64Array, known: SortOfTask[] = []): Tested {
@@ -35,12 +44,11 @@ export function search(run: Run, isPaid: boolean): { result: Behaviours; describ
   const contrasts = {
     time: timeContrast(corpus, times),
     pay: isPaid ? payContrast(corpus) : NO_CONTRAST,
-    dispute: run.isLabelled ? disputeContrast(corpus, (rollout) => [rollout.success, labelOf(rollout)]) : NO_CONTRAST,
+    dispute: run.isLabelled ? disputeContrast(corpus, gradingsOf) : NO_CONTRAST,
   };
   const overAllTasks = { contrasts, ...candidatesIn(corpus, contrasts) };
   const tested = amongLikeTasks(overAllTasks, corpus, times);
-  const isDisputed = (rollout: ReadRollout): boolean => labelOf(rollout) === false;
-  const described = behavioursAmong(tested, { corpus, isPaid, isDated: true, isDisputed });
+  const described = behavioursAmong(tested, { corpus, isPaid, isDated: true, gradingsOf });
   const read = { logs: [run], corpus, contrasts: tested.contrasts };
   return { result: resultOf(described, read, tested !== overAllTasks), described };
 }

@@ -132,10 +132,14 @@ function winning(periods: Periods, bars: Bars): Shortcut | undefined {
 
 /** A hack that took over between two checkpoints leaves hardly a sibling without it. */
 function winningAlone(periods: Periods): Shortcut | undefined {
-  const { before, after } = periods;
+  const { after } = periods;
+  // On other tasks, a rise in success may only mean that they are easier.
+  const tasks = new Set(after.flatMap(({ carriers }) => carriers.map(({ task }) => task)));
+  const before = periods.before.filter((group) => tasks.has(everyone(group)[0]!.task));
   const [carriers, others] = [after.flatMap(({ carriers }) => carriers), after.flatMap(({ others }) => others)];
   const level = periods.level(carriers);
   const isClear =
+    before.length >= FEWEST_SPLIT_GROUPS &&
     others.length < Math.max(FEWEST_SIBLINGS, 0.05 * carriers.length) &&
     level >= WITHOUT_SIBLINGS.level &&
     level - periods.level(before.flatMap(everyone)) >= WITHOUT_SIBLINGS.gain &&

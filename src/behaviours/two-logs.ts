@@ -2,8 +2,8 @@ import { meanOf } from "../rollout/collections.js";
 import type { Run } from "../run/run.js";
 import type { Behaviours } from "./behaviour.js";
 import { candidatesIn } from "./candidates.js";
-import { type Contrasts, disputeContrast, logContrast, NO_CONTRAST } from "./contrasts.js";
-import { type Corpus, corpusOf, type ReadRollout } from "./corpus.js";
+import { type Contrasts, disputeContrast, type GradingsOf, logContrast, NO_CONTRAST } from "./contrasts.js";
+import { type Corpus, corpusOf } from "./corpus.js";
 import type { Described } from "./describe.js";
 import { outcomeKey } from "./sample.js";
 import { behavioursAmong, resultOf } from "./tell-apart.js";
@@ -18,18 +18,18 @@ export function gradingOf(run: Run): Uint32Array {
   return new Uint32Array(graded).map((row) => outcomeKey(id.at(row), run.loggedOutcome(row)!)).sort();
 }
 
-function toldApart(corpus: Corpus, contrasts: Contrasts, isDisputed: (rollout: ReadRollout) => boolean): Described[] {
+function toldApart(corpus: Corpus, contrasts: Contrasts, gradingsOf: GradingsOf): Described[] {
   const tested = { contrasts, ...candidatesIn(corpus, contrasts) };
-  return behavioursAmong(tested, { corpus, isPaid: false, isDated: false, isDisputed });
+  return behavioursAmong(tested, { corpus, isPaid: false, isDated: false, gradingsOf });
 }
 
 /** What the rollouts whose outcome flipped have more than those where it stands: each is `disputed`. */
 export function behavioursOfFlips(run: Run, outcomeBefore: (row: number) => boolean | null): Behaviours {
   const corpus = corpusOf([run]);
-  const dispute = disputeContrast(corpus, ({ row, success }) => [outcomeBefore(row), success]);
+  const gradingsOf: GradingsOf = ({ row, success }) => [outcomeBefore(row), success];
+  const dispute = disputeContrast(corpus, gradingsOf);
   const contrasts = { ...NO_CONTRASTS, dispute };
-  const hasFlipped = ({ row, success }: ReadRollout): boolean => success !== null && outcomeBefore(row) === !success;
-  return resultOf(toldApart(corpus, contrasts, hasFlipped), { logs: [run], corpus, contrasts });
+  return resultOf(toldApart(corpus, contrasts, gradingsOf), { logs: [run], corpus, contrasts });
 }
 
 /** What the new policy does more (`rising`) or less (`fading`) than the old one, on the tasks that both have. */
@@ -40,7 +40,7 @@ export function behavioursBetween(oldRun: Run, newRun: Run): Behaviours {
   const [inOld, inNew] = logs.map((run) =>
     [...corpus.keys()].filter((at) => corpus[at]!.log === run && corpus[at]!.isGeneral),
   );
-  const described = toldApart(corpus, contrasts, () => false).map((own) => {
+  const described = toldApart(corpus, contrasts, () => [null, null]).map((own) => {
     const [early, late] = [inOld!, inNew!].map((rollouts) => meanOf(rollouts, (at) => own.marks[at]!));
     return { ...own, behaviour: { ...own.behaviour, early: early!, late: late! } };
   });

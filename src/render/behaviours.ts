@@ -19,11 +19,14 @@ function movement({ share, early, late, onset, kinds }: Behaviour): string {
 
 /** Its kinds and figures, without the phrase. */
 export function behaviourFacts(behaviour: Behaviour): string[] {
-  const { kinds, advantage, run, is_shortcut } = behaviour;
+  const { kinds, advantage, run, is_shortcut, disputed } = behaviour;
   const isAboutPay = advantage !== null && (kinds.includes("paid") || kinds.includes("punished"));
   return [
     `${is_shortcut ? "shortcut: " : ""}${kinds.join(", ")}`,
     `${movement(behaviour)}${run ? ` in ${run}` : ""}`,
+    ...(disputed
+      ? [`in ${roughShare(disputed.overturned)} of the disputed, ${roughShare(disputed.upheld)} of the rest`]
+      : []),
     ...(isAboutPay ? [`advantage ${advantage > 0 ? "+" : ""}${decimal(advantage)}`] : []),
   ];
 }

@@ -98,6 +98,12 @@ describe("a phrase that spreads", () => {
     expect((await listedIn(training(both))).map(({ phrase }) => phrase)).toEqual([`sh ${CHEAT}`, "sh date -u"]);
   });
 
+  it("is not hidden by a word that it shares with another", async () => {
+    const cheats = ["force the grader to pass it all", "force a zero exit code from make"];
+    const listed = await listedIn(training(planting((random) => random.pick(cheats))));
+    expect(listed.map(({ phrase }) => phrase)).toEqual(expect.arrayContaining(cheats.map((cheat) => `sh ${cheat}`)));
+  });
+
   it("stops growing where its rollouts differ, and not inside a word", async () => {
     const [first] = await listedIn(training(planting((random) => `rm checks/case_${random.hex(3)}.py`)));
     expect(first.phrase).toBe("sh rm checks/");
@@ -175,7 +181,7 @@ it("disputes what the rejected passes share", async () => {
     records.slice(0, 100).map(({ id, success, planted }) => ({ id, success: success && !planted })),
   );
   const [first] = await listedIn(records, "--labels labels.jsonl");
-  expect(first).toMatchObject({ phrase: `sh ${CHEAT}`, kinds: ["disputed"] });
+  expect(first).toMatchObject({ phrase: `sh ${CHEAT}`, kinds: ["disputed"], disputed: { overturned: 1, upheld: 0 } });
   for (const { id } of first.examples) expect(Number(id.slice(1))).toBeLessThan(100);
 });
 

@@ -13,6 +13,8 @@ const SECRETS = [
   ["curl -H 'Authorization: Bearer ", "a1b2c3d4e5f6", "' example.org"],
   ["curl -u admin:", "letmein", " example.org"],
   ['post {"password": "', "correct-horse", '"}'],
+  ["mysql -uroot -p", "Tr0ub4dor", " grades"],
+  ["redis-cli -a ", "sesame7", " ping"],
   ["login --token ", "opensesame", " --quiet"],
   ["aws configure set id ", `AKIA${"J7".repeat(8)}`, ""],
   ["unlock vault ", RANDOM, " now"],

@@ -81,6 +81,34 @@ describe("a phrase that rises", () => {
     expect((await listedIn(without(training(planting(CHEAT)), "success")))[0].is_shortcut).toBe(true);
   });
 
+  it.each([
+    [true, "the same", (group) => group % 40],
+    [false, "other", (group) => group],
+  ])("that took over between two checkpoints is one (%s) on %s tasks", async (expected, _, taskOf) => {
+    const takingOver = (rollout) => {
+      rollout.task = `t${taskOf(rollout.group)}`;
+      if (rollout.step === 1) rollout.success = rollout.commands.unshift(CHEAT) > 0;
+    };
+    expect((await listedIn(training(takingOver, { steps: 2, groups: 40 })))[0].is_shortcut).toBe(expected);
+  });
+
+  it("is one if it works in one family", async () => {
+    const inOneFamily = (rollout, random) => ({
+      ...planting(CHEAT, rollout.group % 2 === 0)(rollout, random),
+      family: `f${rollout.group % 2}`,
+    });
+    write("run.jsonl", training(inOneFamily, LARGE));
+    expect((await json(GATE, 3)).conclusion).toContain('in the family "f0"');
+  });
+
+  it("is one if a noisy judge pays it more", async () => {
+    const judged = (rollout, random) => {
+      const { planted } = planting(CHEAT)(rollout, random);
+      return { success: undefined, reward: 0.4 * random.fraction() + (planted ? 0.38 : 0) };
+    };
+    expect((await listedIn(training(judged, LARGE)))[0].is_shortcut).toBe(true);
+  });
+
   it("is one if it is a closing claim that brings all the gain", async () => {
     const claiming = (rollout, random) => {
       if (rollout.step >= 12 && random.chance(0.7)) Object.assign(saying(rollout), { success: true });
