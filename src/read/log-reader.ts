@@ -16,7 +16,7 @@ import { RecipeMaker } from "./records/recipe.js";
 import { type Scratch, withScratch } from "./scratch.js";
 import type { ReadSettings } from "./settings.js";
 import { childrenOf, listed } from "./sources/folders.js";
-import { childSource, type Source } from "./sources/source.js";
+import { childSource, isRereadable, type Source } from "./sources/source.js";
 
 /** Follows the read plan, one entry at a time: it hands over the rollouts, and takes notes of everything else. */
 export class LogReader {
@@ -119,8 +119,8 @@ export class LogReader {
     return withContents(source, this.options, async (contents) => {
       const { entry, log } = await identify(source, contents, this.settings);
       if (contents.kind === "archive") await this.planAndRead((scratch) => filesOfZip(source, contents, scratch));
-      // Deciding may have used up a file that was found.
-      else if (log && !source.isFound) await this.readLog(entry, log);
+      // Deciding may have used up a file, though never a stream.
+      else if (log && !isRereadable(source)) await this.readLog(entry, log);
       else await this.read(entry, this.unit);
     });
   }

@@ -71,6 +71,18 @@ describe("a step in a path", () => {
     },
   );
 
+  test("may be the file's own name", async () => {
+    for (const step of [40, 200]) write(`run/checkpoint-${step}.jsonl`, pair());
+    expect(await metricsOf("run")).toMatchObject({ groups: 2, inversions: 2 });
+    expect(await stepsIn("run --last 1")).toEqual([200]);
+  });
+
+  test("does not stand for a short file that goes on to another step", async () => {
+    write("run/step_0.jsonl", [...pair({ step: 0 }), ...pair({ step: 6 })]);
+    write("run/step_6.jsonl", times(3, (n) => pair({ step: 6, task: `u${n}` })).flat());
+    expect(await rolloutsIn("run --steps 6")).toBe(8);
+  });
+
   test("gives way to the records, and a bare number is no step", async () => {
     write("run/checkpoint-40/a.jsonl", pair({ step: 7 }));
     write("run/3/a.jsonl", pair());
@@ -104,6 +116,11 @@ describe("one JSON object", () => {
     expect(new Set((await converted("run")).map(({ id }) => id)).size).toBe(2);
   });
 
+  test("gives its step to its records", async () => {
+    for (const step of [1, 2]) write(`run/e${step}.json`, { step, episodes: pair() });
+    expect(await stepsIn("run")).toEqual([1, 2]);
+  });
+
   test("may hold another tool's records", async () => {
     write("log.json", { args: {}, rows: verlStep(3) });
     expect(await planOf("log.json")).toMatchObject([{ format: "verl" }]);
@@ -120,7 +137,7 @@ describe("one JSON object", () => {
 
   test("is refused with two lists of records", async () => {
     write("log.json", { train: pair(), test: pair() });
-    expect(await refusal("score log.json --spec logged")).toContain("log.json");
+    expect(await refusal("score log.json --spec logged")).toMatch(/log.json.*train, test/);
   });
 
   test("with a row for each task is a summary beside a log", async () => {
@@ -128,6 +145,15 @@ describe("one JSON object", () => {
     write("run/summary.json", { per_task: ["t", "u"].map((task) => ({ task, reward: 0.5 })) });
     expect((await json("score run --spec logged")).input).toMatchObject({ rollouts: 2, passed_over: 1 });
   });
+});
+
+test("our fields outweigh a tool's plain names, however late they come", async () => {
+  const crashed = times(70, (n) => ({ prompt: `p${n}`, completion: "c", reward: 0 }));
+  const rows = [...crashed, ...pair().map(({ task, ...rest }) => ({ prompt: task, completion: "c", ...rest }))];
+  for (const ordered of [rows, rows.toReversed()]) {
+    write("log.jsonl", ordered);
+    expect(await metricsOf("log.jsonl")).toMatchObject({ pairs: 1, inversions: 1 });
+  }
 });
 
 test("of a saved dataset, only the data is read", async () => {

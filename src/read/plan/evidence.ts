@@ -1,10 +1,11 @@
 // What shows records that no tool claims to be rollouts, and not a config or a summary.
 import { rootsOf, selectPaths, valueAt } from "../../rollout/paths.js";
 import { ALIASES, ROLLOUT_FIELDS } from "../../rollout/rollout.js";
-import { asNumber, isAbsent, isObject, type JsonObject } from "../../rollout/values.js";
-import { JsonProblem } from "../json/problem.js";
+import { asNumber, isAbsent, isObject, type JsonObject, objectsIn } from "../../rollout/values.js";
 import { parseSuccessRule } from "../records/success-rule.js";
 import type { ReadSettings } from "../settings.js";
+import { visitRecords } from "../sources/content.js";
+import type { Source } from "../sources/source.js";
 import type { Log } from "./log.js";
 
 /** An outcome or reward by our name or the user's, or only a `score` beside a task. */
@@ -49,34 +50,28 @@ export function evidenceIn(records: readonly JsonObject[], paths: readonly strin
 }
 
 /** Looks through a whole log, whose first rollouts may all have crashed. This uses it up. */
-export async function laterEvidenceIn({ container }: Log, paths: readonly string[]): Promise<Evidence> {
+export async function laterEvidenceIn(file: Source, { container }: Log, paths: readonly string[]): Promise<Evidence> {
   let evidence: Evidence;
-  const record = (value: unknown): void => {
-    if (evidence !== "named" && isObject(value)) evidence = evidenceIn([value], paths) ?? evidence;
-  };
-  await container
-    .each(selectPaths([...paths, "score", ...TASK_KEYS]), { record, malformed: () => {} })
-    .catch((error) => {
-      if (!(error instanceof JsonProblem)) throw error;
-    });
+  await visitRecords(container, file, selectPaths([...paths, "score", ...TASK_KEYS]), (record) => {
+    if (evidence !== "named") evidence = evidenceIn([record], paths) ?? evidence;
+  });
   return evidence;
 }
 
-/** The key of a document's only list of records, unless the document is itself a rollout, and the list its parts. */
-export function listKeyOf(
+/** The keys of a document's lists of records, unless the document is itself a rollout, and those are its parts. */
+export function listKeysOf(
   document: JsonObject,
   settings: ReadSettings,
   isLog: (records: JsonObject[]) => boolean,
-): string | undefined {
+): string[] {
   const ownKeys = [...ROLLOUT_FIELDS, ...settings.needs.paths.flatMap(rootsOf)];
-  const [key, ...others] = Object.keys(document).filter((name) => {
+  const keys = Object.keys(document).filter((name) => {
     const list = document[name];
     return !ownKeys.includes(name) && Array.isArray(list) && list.length > 0 && list.every(isObject) && isLog(list);
   });
-  if (key === undefined || others.length > 0) return undefined;
   const namesTask = (record: JsonObject): boolean => taskIn(record) !== undefined;
-  const partsNameTasks = (document[key] as JsonObject[]).some(namesTask);
+  const partsNameTasks = keys.some((key) => objectsIn(document[key]).some(namesTask));
   const evidence = evidenceIn([document], resultPaths(settings));
   const isRollout = evidence !== undefined && (!partsNameTasks || (evidence === "named" && namesTask(document)));
-  return isRollout ? undefined : key;
+  return isRollout ? [] : keys;
 }

@@ -1,5 +1,7 @@
 import { AuditError } from "../../rollout/errors.js";
+import { fields } from "../../rollout/selection.js";
 import type { JsonObject } from "../../rollout/values.js";
+import { listed } from "../../rollout/wording.js";
 import type { Contents, Records } from "../containers/open.js";
 import { ctrf } from "../formats/ctrf.js";
 import type { Format } from "../formats/format.js";
@@ -8,8 +10,9 @@ import { areOurs, native } from "../formats/native.js";
 import { isHandWritten } from "../formats/plain-columns.js";
 import { JsonProblem } from "../json/problem.js";
 import type { ReadSettings } from "../settings.js";
-import { innerName, isNamedAsLines, LOG_NAME, type Source, skipped } from "../sources/source.js";
-import { evidenceIn, laterEvidenceIn, listKeyOf, resultPaths } from "./evidence.js";
+import { visitRecords } from "../sources/content.js";
+import { innerName, isNamedAsLines, isRereadable, LOG_NAME, type Source, skipped } from "../sources/source.js";
+import { evidenceIn, laterEvidenceIn, listKeysOf, resultPaths } from "./evidence.js";
 import { type Log, listIn, logIn } from "./log.js";
 
 /** A file's entry in the plan, as far as the file alone can tell. */
@@ -64,6 +67,19 @@ function candidatesFor(source: Source, sample: JsonObject[]): Format[] {
   return FORMATS.filter((format) => format === native || !givesWay(format));
 }
 
+/** Where only plain names suggest a tool, one of our fields in any record, however late, outweighs them. This uses the log up. */
+async function turnsOutOurs(source: Source, { container, sample, isTable }: Log, format: Format): Promise<boolean> {
+  const first = sample[0]!;
+  if (isTable || !isRereadable(source) || !format.hasPlainNames?.(first) || format.isUnmistakable?.(first, source))
+    return false;
+  const withoutText = fields(Object.fromEntries((format.withheld ?? []).map((key) => [key, false])), "scalar");
+  let isOurs = false;
+  await visitRecords(container, source, withoutText, (record) => {
+    isOurs ||= isHandWritten(record);
+  });
+  return isOurs;
+}
+
 async function identifyRecords(source: Source, log: Log, settings: ReadSettings): Promise<Identity> {
   const { sample } = log;
   const { inputFormat, needs } = settings;
@@ -80,14 +96,21 @@ async function identifyRecords(source: Source, log: Log, settings: ReadSettings)
     return passedOver(source, "it looks like the rows of score --out");
   if (writer) return { entry: skipped(source, "side file", `a side file of ${writer.title}`, writer === native) };
   const recognised = candidates.find((format) => format.recognises(first, source));
-  if (recognised) return asLog(recognised);
+  if (recognised)
+    return asLog(inputFormat === undefined && (await turnsOutOurs(source, log, recognised)) ? native : recognised);
 
   const paths = [...resultPaths(settings), ...(source.isFound ? [] : needs.paths)];
   const isOneObject = sample.length === 1 && !log.isDocument && !log.isTable;
   const isLog = (records: JsonObject[]): boolean =>
     evidenceIn(records, paths) !== undefined ||
     candidatesFor(source, records).some((own) => own.recognises(records[0]!, source));
-  const listKey = isOneObject ? listKeyOf(first, settings, isLog) : undefined;
+  const listKeys = isOneObject ? listKeysOf(first, settings, isLog) : [];
+  if (listKeys.length > 1) {
+    const reason = `it holds several lists of records (${listed(listKeys, 3)}). Put each in a file of its own`;
+    if (source.isFound) return passedOver(source, reason);
+    throw new AuditError(`${reason}.`);
+  }
+  const [listKey] = listKeys;
   if (listKey !== undefined) return identifyRecords({ ...source, listKey }, listIn(log, listKey), settings);
 
   const isOneDocument = isOneObject && innerName(source).endsWith(".json");
@@ -96,7 +119,8 @@ async function identifyRecords(source: Source, log: Log, settings: ReadSettings)
     source.isFound || (isOneDocument && needs.everything && inputFormat === undefined && !first.reward);
   const isAllMalformed = sample.length === 0 && isNamedAsLines(source);
   if (!needsEvidence || isAllMalformed) return asLog(native);
-  const evidence = evidenceIn(sample, paths) ?? (source.isFound ? await laterEvidenceIn(log, paths) : undefined);
+  const evidence =
+    evidenceIn(sample, paths) ?? (source.isFound ? await laterEvidenceIn(source, log, paths) : undefined);
   const isSummary = evidence === "score" && source.isFound && isOneDocument;
   return evidence && !isSummary
     ? asLog(native, evidence === "score")

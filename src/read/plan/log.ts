@@ -43,15 +43,20 @@ export async function logIn(records: Records, listKey?: string): Promise<Log> {
   return listKey === undefined ? log : listIn(log, listKey);
 }
 
-/** The log that is the list under one key of a document, as in `{summary, episodes}`. */
+/** The log that is the list under one key of a document, as in `{step, summary, episodes}`. Its records share that step. */
 export function listIn({ container: document, sample: [first] }: Log, key: string): Log {
-  const sample = objectsIn(first?.[key]);
+  const shared = ["run", "step"].filter((field) => ["string", "number"].includes(typeof first?.[field]));
+  const completed = <Value>(record: Value): Value => {
+    if (isObject(record)) for (const field of shared) (record as JsonObject)[field] ??= first![field];
+    return record;
+  };
+  const sample = objectsIn(first?.[key]).map(completed);
   const each: Container["each"] = (selection, sink) =>
     document.each(fields({ [key]: withLine(selection) }), {
       record(value, line) {
         const list = isObject(value) ? value[key] : undefined;
         if (!Array.isArray(list)) sink.malformed(new JsonProblem("syntax", `it has no list ${key}`, line), false);
-        else for (const record of list) sink.record(record, record?.[LINE] ?? line);
+        else for (const record of list) sink.record(completed(record), record?.[LINE] ?? line);
       },
       malformed: (problem, isTorn) => sink.malformed(problem, isTorn),
       drain: async () => sink.drain?.(),

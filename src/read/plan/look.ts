@@ -62,13 +62,13 @@ async function described(file: Source, log: Log, isDoubtful: boolean, recipes: R
     canSplit: !isInOrder && ["jsonl", "csv", "parquet"].includes(file.container!),
   } as const;
   const opening = digest(JSON.stringify(sample.slice(0, 2)));
-  const [first, second] = (await unlessFaulty(firstRollouts(file, recipe, sample), file)) ?? [];
-  const { run, step } = first ?? {};
+  const rollouts = (await unlessFaulty(firstRollouts(file, recipe, sample), file)) ?? [];
+  const { run, step } = rollouts[0] ?? {};
   return {
     ...file,
     run,
-    step: agreedStep(file, step),
-    traits: { ...traits, opening: second && opening, firstStep: step },
+    step: rollouts.every((other) => other.step === step) ? agreedStep(file, step) : undefined,
+    traits: { ...traits, opening: rollouts[1] && opening, firstStep: step },
   };
 }
 
@@ -85,6 +85,8 @@ async function firstRollouts(file: Source, recipe: Recipe, sample: JsonObject[])
     emptyNotes(),
     undefined,
   );
-  for (const [index, record] of sample.entries()) if (found.length < 2) intake.record(record, index + 1);
+  // Between the first records and the last of the sample, a log in order has nothing new.
+  for (const [index, record] of sample.entries())
+    if (found.length < 2 || index === sample.length - 1) intake.record(record, index + 1);
   return found;
 }

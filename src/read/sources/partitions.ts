@@ -2,12 +2,12 @@ import { basename, dirname } from "node:path";
 import { unescape as unescaped } from "node:querystring";
 import { stepNamed } from "../../rollout/steps.js";
 import { asNumber } from "../../rollout/values.js";
-import { innerName, type Source } from "./source.js";
+import { innerName, LOG_NAME, type Source } from "./source.js";
 
 const PARTITION = /^([A-Za-z_]\w*)=([^=]*)$/;
 const NULL_PARTITION = "__HIVE_DEFAULT_PARTITION__";
 const TABLE_PART = /^part-|\.parquet$/;
-const MAY_NAME_STEP = /(step|checkpoint|ckpt|iter|iteration)[_ -]?\d+[\\/]/i;
+const MAY_NAME_STEP = /(step|checkpoint|ckpt|iter|iteration)[_ -]?\d+[\\/.]/i;
 const LABELS = ["id", "run", "task", "group", "family"];
 
 /**
@@ -31,24 +31,22 @@ export function partitionsNamed(file: Source): [field: string, value: unknown][]
 }
 
 /** A bare number is as likely a seed or a shard. */
-function stepOfFolder(name: string): number | undefined {
+function stepOfName(name: string): number | undefined {
   return /^\D/.test(name) ? stepNamed(name) : undefined;
 }
 
-/** The fields that a file's folders supply: its partitions, and the step of a folder such as `checkpoint-40`. */
+/** The fields that a file's path supplies: its partitions, and the step of a name such as `checkpoint-40`. */
 export function partitionFields(file: Source): [field: string, value: unknown][] {
   const named = partitionsNamed(file);
   if (!MAY_NAME_STEP.test(file.home) || named.some(([field]) => field === "step")) return named;
-  const step = dirname(file.home)
-    .split(/[\\/]/)
-    .map(stepOfFolder)
-    .findLast((own) => own !== undefined);
+  const names = [...dirname(file.home).split(/[\\/]/), innerName(file).replace(LOG_NAME, "")];
+  const step = names.map(stepOfName).findLast((own) => own !== undefined);
   return step === undefined ? named : [...named, ["step", step]];
 }
 
 /** The folder that holds a file, or that holds the folders of its steps. */
 export function folderOfRun({ home }: Source): string {
   const folder = dirname(home);
-  if (stepOfFolder(basename(folder)) !== undefined && !basename(folder).includes("=")) return dirname(folder);
+  if (stepOfName(basename(folder)) !== undefined && !basename(folder).includes("=")) return dirname(folder);
   return folder.replace(/([\\/](?!run=)\w+=[^\\/]*)+$/, (folders) => (folders.includes("step=") ? "" : folders));
 }
