@@ -1,5 +1,6 @@
+import { sumOf } from "../../rollout/collections.js";
 import { type Block, blocksOf } from "../../run/block.js";
-import type { Measure } from "../metrics/measure.js";
+import { isRolloutCount, type Measure, type RolloutCount } from "../metrics/measure.js";
 import type { Meter } from "./meter.js";
 import { Worst } from "./worst.js";
 
@@ -7,10 +8,16 @@ import { Worst } from "./worst.js";
 export interface Subtotals {
   readonly tally: Float64Array;
   readonly worst: readonly Worst[];
+  /** For each measure that counts rollouts by a test: their rows, block by block. */
+  readonly counted: readonly Int32Array[][];
 }
 
 export function noSubtotals(meter: Meter): Subtotals {
-  return { tally: meter.emptyTally(), worst: meter.measures.map(() => new Worst()) };
+  return {
+    tally: meter.emptyTally(),
+    worst: meter.measures.map(() => new Worst()),
+    counted: meter.measures.map(() => []),
+  };
 }
 
 function reduced(start: number, values: Float64Array, keepsLeast = false): number {
@@ -31,10 +38,25 @@ function offerGroups(block: Block, { adds, worstBy }: Measure, worst: Worst): vo
   }
 }
 
-export function addToSubtotals(block: Block, { sums, measures }: Meter, { tally, worst }: Subtotals): void {
+/** It looks only at the groups that have some. */
+function rowsCounted(block: Block, { adds, holds }: RolloutCount): Int32Array {
+  const { rows, starts } = block.scored;
+  const counts = block.of(adds[0]!);
+  const found: number[] = [];
+  for (let group = 0; group < counts.length; group++) {
+    if (counts[group] === 0) continue;
+    for (let at = starts[group]!; at < starts[group + 1]!; at++) if (holds(block.run, rows[at]!)) found.push(rows[at]!);
+  }
+  return new Int32Array(found);
+}
+
+export function addToSubtotals(block: Block, { sums, measures }: Meter, { tally, worst, counted }: Subtotals): void {
   for (const [position, sum] of sums.entries())
     tally[position] = reduced(tally[position]!, block.of(sum), sum.keepsLeast);
-  for (const [position, measure] of measures.entries()) offerGroups(block, measure, worst[position]!);
+  for (const [position, measure] of measures.entries()) {
+    offerGroups(block, measure, worst[position]!);
+    if (isRolloutCount(measure)) counted[position]!.push(rowsCounted(block, measure));
+  }
 }
 
 function subtotalsOfRun(meter: Meter): Subtotals {
@@ -64,6 +86,19 @@ export class Totals {
 
   of(measure: Measure): number | null {
     return this.meter.valueOf(measure, this.tally);
+  }
+
+  /** The rollouts that it counts, in input order. */
+  rowsOf(count: RolloutCount): Int32Array {
+    const position = this.meter.measures.indexOf(count);
+    const pieces = this.parts.flatMap((part) => part.counted[position] ?? []);
+    const rows = new Int32Array(sumOf(pieces, ({ length }) => length));
+    let end = 0;
+    for (const piece of pieces) {
+      rows.set(piece, end);
+      end += piece.length;
+    }
+    return rows.every((row, at) => at === 0 || rows[at - 1]! < row) ? rows : rows.sort();
   }
 
   /** Their indexes, the worst first. */

@@ -32,6 +32,10 @@ export interface RolloutCount extends Measure {
   readonly holds: RowTest;
 }
 
+export function isRolloutCount(measure: Measure & { unit?: string }): measure is RolloutCount {
+  return "holds" in measure && measure.unit !== "share";
+}
+
 export function rolloutsThat(holds: RowTest, ...basis: Sum[]): RolloutCount {
   return { ...total(countWhere(holds), ...basis), holds };
 }

@@ -1,12 +1,12 @@
 import { TOLERANCE } from "../../rollout/values.js";
-import type { Sum } from "../../run/block.js";
-import { FirstSeen } from "../../run/first-seen.js";
+import type { Block, Sum } from "../../run/block.js";
 import type { Group } from "../../run/group.js";
 import { oncePerRun, type Run } from "../../run/run.js";
+import { type SameText, sameTexts } from "../../run/same-texts.js";
 import { type RolloutCount, total } from "./measure.js";
 import type { Metric } from "./metric.js";
 import { lowestByRun } from "./pay.js";
-import { byGroup, groupsWithSignal, having, times, withNumber } from "./sums.js";
+import { having, withNumber } from "./sums.js";
 
 /** Shorter replies, and structured ones such as a tool call or a list of classes, repeat by chance. */
 const SHORTEST_DUPLICATE = 80;
@@ -15,79 +15,103 @@ const hasText = ({ columns }: Run): boolean => columns.chars.exists;
 const withText = withNumber(({ chars }) => chars);
 const empties = having(({ isBlank }) => isBlank, true);
 
-export function paidEmpties({ run: { columns }, scored, mean }: Group): number[] {
-  const { isBlank, success, reward } = columns;
-  return scored.rows.filter(
-    (row) => isBlank.at(row) && (success.at(row) || reward.at(row) > Math.min(0, mean) + TOLERANCE),
-  );
+function isPaid({ columns: { success, reward } }: Run, row: number, mean: number): boolean {
+  return success.at(row) || reward.at(row) > Math.min(0, mean) + TOLERANCE;
 }
+
+/** Their positions among the scored rollouts. */
+function paidEmptiesIn({ run, mean, scored: { rows, groupOf } }: Block): number[] {
+  const isBlank = run.columns.isBlank.values;
+  const paid: number[] = [];
+  for (let at = 0; at < rows.length && isBlank.length > 0; at++)
+    if (isBlank[rows[at]!] === 1 && isPaid(run, rows[at]!, mean[groupOf[at]!]!)) paid.push(at);
+  return paid;
+}
+
+export function paidEmpties({ block, position }: Group): number[] {
+  const { rows, groupOf } = block.scored;
+  return block.once(paidEmptiesIn).flatMap((at) => (groupOf[at] === position ? rows[at]! : []));
+}
+
+const paidEmpty: Sum = (block, into) => {
+  for (const at of block.once(paidEmptiesIn)) into[block.scored.groupOf[at]!]!++;
+};
+
+const bestPaidEmpty: Sum = (block, into) => {
+  const { groupOf, reward } = block.scored;
+  into.fill(-Infinity);
+  for (const at of block.once(paidEmptiesIn)) into[groupOf[at]!] = Math.max(into[groupOf[at]!]!, reward[at]!);
+};
 
 const lowestRewards = oncePerRun((run) => lowestByRun(run, "all"));
 
 function isUnpaidAnswer(run: Run, row: number): boolean {
   const { matchesAnswer, success, reward, run: name } = run.columns;
   if (!matchesAnswer.at(row)) return false;
-  return (
-    success.at(row) === false || reward.at(row) <= Math.min(0, lowestRewards(run)[name.numberAt(row)]!) + TOLERANCE
-  );
+  if (success.at(row) === false) return true;
+  return reward.at(row) <= TOLERANCE && reward.at(row) <= lowestRewards(run)[name.numberAt(row)]! + TOLERANCE;
 }
 
 const unpaidAnswers: Sum = ({ run, scored: { rows, groupOf } }, into) => {
   for (let at = 0; at < rows.length; at++) if (isUnpaidAnswer(run, rows[at]!)) into[groupOf[at]!]!++;
 };
 
-const withReference: Sum = ({ run: { columns }, scored: { rows, groupOf } }, into) => {
-  for (let at = 0; at < rows.length; at++)
-    into[groupOf[at]!]! += Number(columns.matchesAnswer.at(rows[at]!) !== undefined);
+const withReference: Sum = ({ run, scored: { rows, groupOf } }, into) => {
+  // Code 0 is for a rollout without a reference.
+  const codes = run.codesOf(run.columns.matchesAnswer);
+  for (let at = 0; at < rows.length; at++) if (codes[rows[at]!] !== 0) into[groupOf[at]!]!++;
 };
 
-/** Rollouts with the text of an earlier one of their group. Most groups have none, and need no closer look. */
-const repeats: Sum = ({ run, all: { rows, starts } }, into) => {
-  const { textHash } = run.columns;
-  const seen = new FirstSeen();
-  for (let group = 0; group < into.length; group++) {
-    seen.clear(starts[group + 1]! - starts[group]!);
-    for (let at = starts[group]!; at < starts[group + 1]!; at++)
-      if (textHash.has(rows[at]!) && seen.firstWith(textHash.at(rows[at]!), at) !== at) into[group]!++;
-  }
+function isLongProse({ columns: { isProse, chars } }: Run, { rows }: SameText): boolean {
+  return isProse.at(rows[0]!) && chars.at(rows[0]!) >= SHORTEST_DUPLICATE;
+}
+
+export function duplicatesIn({ run, block, position }: Group): number[] {
+  return block
+    .once(sameTexts)
+    .flatMap((same) => (same.group === position && isLongProse(run, same) ? same.rows.slice(1) : []));
+}
+
+const duplicates: Sum = (block, into) => {
+  for (const same of block.once(sameTexts)) if (isLongProse(block.run, same)) into[same.group]! += same.rows.length - 1;
 };
 
-/** The sets of two or more rollouts of the group that have the same text, not blank. Scored ones come first. */
-function sameTexts({ run, scored, unscored }: Group): number[][] {
-  const { textHash, isBlank } = run.columns;
-  const firsts = new Map<number, number>();
-  const sets = new Map<number, number[]>();
-  for (const row of [...scored.rows, ...unscored.rows]) {
-    if (!textHash.has(row) || isBlank.at(row)) continue;
-    const first = firsts.get(textHash.at(row));
-    if (first === undefined) firsts.set(textHash.at(row), row);
-    else if (!sets.get(first)?.push(row)) sets.set(first, [first, row]);
+/** A set of equal texts with different rewards: its best and its worst paid rollout. */
+interface Inconsistency {
+  readonly group: number;
+  readonly best: number;
+  readonly worst: number;
+  readonly gap: number;
+}
+
+function unevenlyPaid(block: Block): Inconsistency[] {
+  const { reward } = block.run.columns;
+  const found: Inconsistency[] = [];
+  for (const { group, rows } of block.once(sameTexts)) {
+    let best = -1;
+    let worst = -1;
+    for (const row of rows) {
+      if (!block.run.isScored(row)) continue;
+      if (best < 0 || reward.at(row) > reward.at(best)) best = row;
+      if (worst < 0 || reward.at(row) <= reward.at(worst)) worst = row;
+    }
+    const gap = best < 0 ? 0 : reward.at(best) - reward.at(worst);
+    if (gap > TOLERANCE) found.push({ group, best, worst, gap });
   }
-  return [...sets.values()];
+  return found;
 }
 
-export function duplicatesIn(group: Group): number[] {
-  const { isProse, chars } = group.run.columns;
-  return sameTexts(group).flatMap(([first, ...others]) =>
-    isProse.at(first!) && chars.at(first!) >= SHORTEST_DUPLICATE ? others : [],
-  );
+export function inconsistenciesIn({ block, position }: Group): Inconsistency[] {
+  return block.once(unevenlyPaid).filter(({ group }) => group === position);
 }
 
-/** For each set of equal texts with different rewards: its best and its worst paid rollout. */
-export function inconsistenciesIn(group: Group): { best: number; worst: number; gap: number }[] {
-  const { run } = group;
-  const { reward } = run.columns;
-  return (group.isFlat ? [] : sameTexts(group)).flatMap((rows) => {
-    const byPay = rows.filter((row) => run.isScored(row)).sort((a, b) => reward.at(b) - reward.at(a));
-    const [best = 0, worst = 0] = [byPay[0], byPay.at(-1)];
-    const gap = reward.at(best) - reward.at(worst);
-    return gap > TOLERANCE ? { best, worst, gap } : [];
-  });
-}
+const inconsistencies: Sum = (block, into) => {
+  for (const { group } of block.once(unevenlyPaid)) into[group]!++;
+};
 
-const paidEmpty = byGroup((group) => paidEmpties(group).length, empties);
-const duplicates = byGroup((group) => duplicatesIn(group).length, repeats);
-const inconsistencies = byGroup((group) => inconsistenciesIn(group).length, times(repeats, groupsWithSignal));
+const widestGap: Sum = (block, into) => {
+  for (const { group, gap } of block.once(unevenlyPaid)) into[group] = Math.max(into[group]!, gap);
+};
 
 /** What the generated text shows of the grading. None of it needs an outcome. */
 export const REPLY_METRICS = {
@@ -104,10 +128,7 @@ export const REPLY_METRICS = {
     meaning: "empty replies that are a success, above 0 or above their group's mean",
     ...total(paidEmpty, withText),
     needs: hasText,
-    worstBy: byGroup(
-      (group) => paidEmpties(group).reduce((most, row) => Math.max(most, group.run.columns.reward.at(row)), -Infinity),
-      paidEmpty,
-    ),
+    worstBy: bestPaidEmpty,
   },
   unpaid_answers: {
     label: "Right answers unpaid",
@@ -124,10 +145,7 @@ export const REPLY_METRICS = {
     needsGroups: true,
     ...total(inconsistencies, withText),
     needs: hasText,
-    worstBy: byGroup(
-      (group) => inconsistenciesIn(group).reduce((most, { gap }) => Math.max(most, gap), 0),
-      inconsistencies,
-    ),
+    worstBy: widestGap,
   },
   duplicate_responses: {
     label: "Repeated replies",

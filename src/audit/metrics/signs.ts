@@ -52,6 +52,15 @@ export const noisyGroups: Measure = {
   },
 };
 
+/** Scored replies whose final answer is the reference. */
+export const rightAnswers: Measure = {
+  ...total(({ run: { columns }, scored: { rows, groupOf } }, into) => {
+    const [codes, yes] = [columns.matchesAnswer.values, columns.matchesAnswer.codeOf(true)];
+    for (let at = 0; at < rows.length; at++) into[groupOf[at]!]! += Number(codes[rows[at]!] === yes);
+  }),
+  needs: ({ columns }) => columns.matchesAnswer.exists,
+};
+
 /** For each group: how passed checks go with the reward, over the pairs of its failures that have a report. */
 function checksAgainstReward({ run, scored, groupCount, scratch }: Block) {
   const { rows, starts, reward, isFailure } = scored;

@@ -1,9 +1,18 @@
+import { ensured } from "../../rollout/collections.js";
 import { sortByBucket } from "../../run/grouping.js";
-import type { Run } from "../../run/run.js";
+import { oncePerRun, type Run } from "../../run/run.js";
 import type { Labels } from "../../store/readers.js";
 
+type Index = (task: number) => Int32Array;
+
+const indexesOf = oncePerRun(() => new Map<Labels, Index>());
+
 /** Returns what gives the rows of a task over all runs and steps, by its number. Number 0 has those without a task. */
-export function indexByTask({ rollouts }: Run, tasks: Labels): (task: number) => Int32Array {
+export function indexByTask(run: Run, tasks: Labels): Index {
+  return ensured(indexesOf(run), tasks, () => sortedByTask(run, tasks));
+}
+
+function sortedByTask({ rollouts }: Run, tasks: Labels): Index {
   // Loops, since `map` on millions of rows takes several times as long.
   const taskOf = new Int32Array(rollouts.length);
   for (let at = 0; at < taskOf.length; at++) taskOf[at] = tasks.numberAt(rollouts[at]!);

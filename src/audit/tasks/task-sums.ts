@@ -1,6 +1,7 @@
 import type { Block, Sum } from "../../run/block.js";
 import { inversions, ties } from "../../run/pairs.js";
 import type { Run } from "../../run/run.js";
+import { sameTexts } from "../../run/same-texts.js";
 import type { Labels } from "../../store/readers.js";
 import { labelDimension } from "../measure/dimension.js";
 import { forEachKey, Tallier, type Tallies } from "../measure/tallies.js";
@@ -100,13 +101,14 @@ function taskOf(number: number, row: number, totals: readonly Float64Array[], at
 
 /** For a run whose tasks do not recur, so that each group is a whole task. */
 export function forEachTaskIn(block: Block, visit: (task: Task) => void): void {
-  const { run, all } = block;
+  const { run } = block;
+  const repeating = new Set(block.once(sameTexts).map(({ group }) => group));
   const totals = SUMS.map((sum) => block.of(sum));
   for (let group = 0; group < block.groupCount; group++) {
     const row = block.firstRow(group);
     const number = run.columns.task.numberAt(row);
-    const rows = run.columns.textHash.exists && all.rows.subarray(all.starts[group], all.starts[group + 1]);
-    if (number !== 0) visit(taskOf(number, row, totals, group, rows ? textsWithBothOutcomes(run, rows).length : 0));
+    const flaky = repeating.has(group) ? textsWithBothOutcomes(run, run.rowsOf(block.firstGroup + group)).length : 0;
+    if (number !== 0) visit(taskOf(number, row, totals, group, flaky));
   }
 }
 
@@ -115,7 +117,6 @@ export class Tasks {
   readonly run: Run;
   readonly names: Labels;
   readonly gaps: Gaps;
-  private index: ((task: number) => Int32Array) | undefined;
 
   constructor(run: Run, names: Labels) {
     this.run = run;
@@ -125,8 +126,7 @@ export class Tasks {
 
   /** The first call sorts all rollouts by task. */
   rowsOf(task: number): Int32Array {
-    this.index ??= indexByTask(this.run, this.names);
-    return this.index(task);
+    return indexByTask(this.run, this.names)(task);
   }
 
   /** It uses up the tallies. */
