@@ -1,9 +1,9 @@
 import type { MeanChange } from "../audit/diff/mean-change.js";
 import type { SliceChange } from "../audit/diff/slices.js";
 import type { Diff } from "../operations/diff.js";
-import { highestBy } from "../rollout/collections.js";
+import { highestBy, sumOf } from "../rollout/collections.js";
 import { TOLERANCE } from "../rollout/values.js";
-import { counted, decimal, integer, percent } from "../rollout/wording.js";
+import { counted, decimal, integer, listed, percent } from "../rollout/wording.js";
 import { NOT_AVAILABLE } from "./figures.js";
 import { type Grid, gridOf, outOf } from "./grids.js";
 
@@ -41,15 +41,47 @@ function flipWords({ gained, lost }: Pick<SliceChange, "gained" | "lost">): stri
   return parts.filter(Boolean).join(" and ");
 }
 
-/** The family that accounts for most of the change. A tiny one can change more, and matter less. */
+/** How many rollouts' worth of outcomes moved. */
+const movedIn = (slice: SliceChange): number => flipsIn(slice) || slice.rollouts * Math.abs(successShift(slice));
+
+/** The family with most of the change, if it moved at twice the rate of the others. A tiny one can move more, and matter less. */
 function familySentence({ families, gained }: Diff): string | undefined {
-  const changed = families.filter((family) => (gained === null ? successShift(family) !== 0 : flipsIn(family) > 0));
-  if (families.length < 2 || changed.length === 0) return undefined;
-  const lead = highestBy(changed, (family) => flipsIn(family) || family.rollouts * Math.abs(successShift(family)));
+  if (families.length < 2) return undefined;
+  const lead = highestBy(families, movedIn);
+  const others = families.filter((family) => family !== lead);
+  const rateOfOthers = sumOf(others, movedIn) / sumOf(others, ({ rollouts }) => rollouts);
+  // Two policies' success rates differ by chance, by up to two standard errors.
+  const byChance = gained === null ? Math.sqrt(2 / lead.rollouts) : 0;
+  if (movedIn(lead) / lead.rollouts <= Math.max(2 * rateOfOthers, byChance)) return undefined;
   const rates = `success ${shift(lead.old, lead.new, percent)}`;
   return gained === null
-    ? `The family ${lead.family} moved it most: ${rates}.`
+    ? `The family ${lead.family} moved most: ${rates}.`
     : `In the family ${lead.family}, ${flipWords(lead)} (${rates}).`;
+}
+
+/** What one log lacks, since no figure shows it. */
+function gapSentences(diff: Diff): string[] {
+  const { paired_by, families, families_only_old, families_only_new, old_ungraded, new_ungraded } = diff;
+  const more = new_ungraded - old_ungraded;
+  // Two policies crash a little more or less often by chance.
+  const isNotable = Math.abs(more) > (paired_by === "id" ? 0 : 2 * Math.sqrt(old_ungraded + new_ungraded));
+  const moreIn = (slice: SliceChange): number => Math.sign(more) * (slice.new_ungraded - slice.old_ungraded);
+  const lead = families.length > 1 ? highestBy(families, moreIn) : undefined;
+  const where =
+    lead && 2 * moreIn(lead) > Math.abs(more) ? `, ${integer(moreIn(lead))} of them in the family ${lead.family}` : "";
+  const lacks = (side: string, names: string[]): string[] =>
+    names.length === 0
+      ? []
+      : [`The ${side} log lacks the ${names.length === 1 ? "family" : "families"} ${listed(names, 3)}.`];
+  return [
+    ...(isNotable
+      ? [
+          `The ${more > 0 ? "new" : "old"} log leaves ${counted(Math.abs(more), "more rollout")} with no outcome or no reward${where}.`,
+        ]
+      : []),
+    ...lacks("new", families_only_old),
+    ...lacks("old", families_only_new),
+  ];
 }
 
 function changeSentence(subject: string, change: MeanChange, show: Shown, unit = ""): string {
@@ -59,8 +91,7 @@ function changeSentence(subject: string, change: MeanChange, show: Shown, unit =
   return `${subject} ${verb} ${show(value!)}${unit} (${rangeOf(change, show)}).`;
 }
 
-/** What changed, the most telling first. */
-export function diffHeadline(diff: Diff): string {
+function changeSentences(diff: Diff): string {
   const { paired_by, paired, success_change, reward_change, tasks } = diff;
   const family = familySentence(diff);
   const ofReward =
@@ -72,11 +103,16 @@ export function diffHeadline(diff: Diff): string {
   if (success_change.value === null) return `${ofReward} No outcome is known in both logs.`;
   if (paired_by === "task")
     return [changeSentence("Success", success_change, points, " points"), family].filter(Boolean).join(" ");
-  const rollouts = `${counted(paired, "rollout")} graded twice`;
+  const rollouts = `${counted(paired - Math.max(diff.old_ungraded, diff.new_ungraded), "rollout")} graded twice`;
   if (flipsIn(diff) === 0) return `No outcome changed in the ${rollouts}. ${ofReward}`;
   if (family && diff.families.some((own) => flipsIn(own) === flipsIn(diff)))
     return `${family} No other outcome changed.`;
   return [family, `Of ${family ? "all " : ""}${rollouts}, ${flipWords(diff)}.`].filter(Boolean).join(" ");
+}
+
+/** What changed, the most telling first. */
+export function diffHeadline(diff: Diff): string {
+  return [...gapSentences(diff), changeSentences(diff)].join(" ");
 }
 
 /** What was read, and how it was paired. */

@@ -50,16 +50,24 @@ export function hasError({ findings }: Report, code: string): boolean {
   return findings.some((finding) => finding.code === code && finding.severity === "error");
 }
 
+/** People label mostly passes, so a figure of the labelled rollouts is none of the whole log. */
+function isPartlyLabelled({ labels, input }: Report): boolean {
+  return labels !== undefined && input.unknown_outcome > 0;
+}
+
 function massNote(report: Report): string {
   if (report.metrics.failure_reward_mass === null) return "no reward is above 0";
+  if (isPartlyLabelled(report)) return "of the labelled rollouts only";
   const interval = intervalText("failure_reward_mass", report);
   const rate = `failure rate ${metricText("failure_rate", report.metrics.failure_rate)}`;
   return interval ? `(95% CI ${interval}); ${rate}` : rate;
 }
 
 function highNote(report: Report): string {
-  const { failures, high_scoring_failures: high } = report.metrics;
-  if (!high || hasError(report, "high_scoring_failures")) return `of ${counted(failures ?? 0, "failure")}`;
+  const { failures, high_scoring_failures: high, wrong_pass_share: wrongPasses } = report.metrics;
+  if (isPartlyLabelled(report)) return `of ${counted(failures ?? 0, "labelled failure")}`;
+  if (!high || wrongPasses || hasError(report, "high_scoring_failures"))
+    return `of ${counted(failures ?? 0, "failure")}`;
   return report.spec.has_fixed_scale
     ? "harmless: every success earns more"
     : "no fault: training sees only differences";
@@ -89,9 +97,12 @@ function intervalNote(name: MetricName, report: Report): string {
 export function labelFigures(report: Report): Figure[] {
   const names = Object.keys(LABEL_METRICS) as MetricName[];
   if (names.every((name) => typeof report.metrics[name] !== "number")) return [];
-  return names.map((name) =>
-    figureOf(name, report, intervalNote(name, report) || "needs labels of another kind of rollout"),
-  );
+  const { wrong_pass_share, true_success_rate } = report.metrics;
+  const lack =
+    true_success_rate === null
+      ? `needs labels of logged ${wrong_pass_share === null ? "passes" : "failures"}`
+      : "no such rollout was seen";
+  return names.map((name) => figureOf(name, report, intervalNote(name, report) || lack));
 }
 
 export function definedFigures({ defined = {}, trends }: Report): Figure[] {
@@ -130,7 +141,10 @@ export function payFigures(report: Report): Figure[] {
     const range = `from ${decimal(distribution.low)} to ${decimal(distribution.high)}`;
     return metrics.mean_reward === null ? extras : [figure("mean_reward", range), ...extras];
   }
-  const signal = figure("signal_to_failures", `of positive advantage (${settings.advantage})`);
+  const signal = figure(
+    "signal_to_failures",
+    `of positive advantage (${settings.advantage})${isPartlyLabelled(report) ? ", labelled only" : ""}`,
+  );
   return [
     figure("failure_reward_mass", massNote(report)),
     ...(typeof metrics.signal_to_failures === "number" ? [signal] : []),
@@ -141,5 +155,5 @@ export function payFigures(report: Report): Figure[] {
 }
 
 export function figuresOf(report: Report): Figure[] {
-  return [...payFigures(report), ...labelFigures(report), ...definedFigures(report)];
+  return [...labelFigures(report), ...payFigures(report), ...definedFigures(report)];
 }

@@ -1,9 +1,11 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { seededRandom, times } from "../../bench/generate/random.js";
 import { meanChange } from "../../src/audit/diff/mean-change.js";
 import { diff } from "../../src/index.js";
-import { cli, json, refusal, useScratchFolder, write } from "../cli.js";
+import { cli, json, ROOT, refusal, useScratchFolder, write } from "../cli.js";
 
 useScratchFolder();
 
@@ -50,6 +52,34 @@ describe("the same rollouts, graded twice", () => {
     );
     expect((await cli(DIFF)).stdout).toMatch(/^In the family sql, 5 successes now fail/);
     expect((await json(DIFF)).families.map(({ family }) => family)).toEqual(["tiny", "sql", "shell"]);
+  });
+
+  it("lead with a family that the new grader crashed on, or that the new log lacks", async () => {
+    const family = (task) => ({ family: task });
+    const before = graded({ geometry: "1100", sums: "1010", words: "1001" }, family);
+    writeBoth(
+      before,
+      before.map((row) => (row.task === "sums" ? { ...row, success: null, reward: null } : row)),
+    );
+    const said = async () => (await cli(DIFF)).stdout.replace(/\s+/g, " ");
+    expect(await said()).toMatch(
+      /^The new log leaves 4 more rollouts with no outcome or no reward, 4 of them in the family sums\. No outcome changed in the 8 /,
+    );
+    writeBoth(before, before.slice(0, 8));
+    expect(await said()).toMatch(/^The new log lacks the family words/);
+  });
+
+  it("name no family where all changed alike", async () => {
+    const family = (task) => ({ family: task });
+    writeBoth(graded({ a: "1100", b: "1100" }, family), graded({ a: "1000", b: "0110" }, family));
+    expect((await cli(DIFF)).stdout).toMatch(/^Of 8 rollouts graded twice/);
+  });
+
+  it("give the phrase that the flipped rollouts share, but save it only under --show-text", async () => {
+    const logs = ["old", "new"].map((side) => join(ROOT, `fixtures/regraded/${side}.jsonl`));
+    const { behaviours } = await json(["diff", ...logs, "--spec", "logged", "--report", "saved.json"]);
+    expect(behaviours[0].phrase).toContain("frac");
+    expect(readFileSync("saved.json", "utf8")).not.toContain("frac");
   });
 
   it("leave out a rollout whose outcome one log does not know", async () => {

@@ -157,3 +157,12 @@ test.each([
   const bytes = fileBytes("log.csv");
   expect(await mustBeReadWhole(bytes).finally(bytes.close)).toBe(isWhole);
 });
+
+test.each([
+  ["a spreadsheet's subtotals are left out", "a,1\na,0\na Total,1\nb,1\nb,1\nb Total,2\nGrand Total,3\n", 0.75],
+  ["one label twice in a row is a task", "add,1\nadd,1\nmean,1\nmean,1\n", 1],
+])("%s", async (_name, body, mean) => {
+  write("run.csv", `task,reward\n${body}`);
+  const { input, metrics } = await json("score run.csv --spec logged");
+  expect([input.rollouts, metrics.mean_reward]).toEqual([4, mean]);
+});

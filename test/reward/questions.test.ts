@@ -81,6 +81,7 @@ describe("--define", () => {
     [["--define", "a=size >"], /--define a: .*ends too soon/],
     [["--where", "size > 99"], /--where .* holds for no rollout/],
     [["--where", "sise > 1"], /"sise", which --where reads/],
+    [["--where", '"make" in messages'], /run.jsonl:1: .*Search transcript/],
     [["--where", 're.search("(", commands)'], /pattern cannot be read/],
   ])("refuses %j", async (flags, message) => {
     write("run.jsonl", RUN);
@@ -93,6 +94,23 @@ it("--where narrows before groups are formed, and the header says so", async () 
   const report = await json(scored("--where", "size > 2"));
   expect([report.input.rollouts, report.metrics.pairs]).toEqual([3, 1]);
   expect((await cli(scored("--where", "size > 2"))).stdout).toContain("only where size > 2");
+});
+
+it("takes the last assistant message as the response", async () => {
+  write(
+    "run.jsonl",
+    ["Done.", "Stuck"].map((content) => ({ messages: [call("ls"), { role: "assistant", content }] })),
+  );
+  expect((await rows(["run.jsonl", "--formula", 'response.endswith(".")'])).map(({ reward }) => reward)).toEqual([
+    1, 0,
+  ]);
+});
+
+it("writes a definition as a column of Parquet", async () => {
+  write("run.jsonl", RUN);
+  await json(scored(...LONG, "--out", "rows.parquet"));
+  const stored = await rows(["rows.parquet", "--formula", 'record["defined.long"]']);
+  expect(stored.map(({ reward }) => reward)).toEqual([0, 0, 1, 0]);
 });
 
 it("names the length of a long chain, and not its syntax", async () => {

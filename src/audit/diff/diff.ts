@@ -18,12 +18,17 @@ export interface Changes {
   readonly lost: number | null;
   /** Rollouts that one log pushes up and the other down. */
   readonly advantage_flips: number | null;
+  /** Paired rollouts, or those of paired tasks, that lack an outcome or a reward. A grader that crashes shows here. */
+  readonly old_ungraded: number;
+  readonly new_ungraded: number;
+  readonly families_only_old: string[];
+  readonly families_only_new: string[];
   /** The greatest change first. */
   readonly tasks: (SliceChange & { readonly task: string })[];
   readonly families: (SliceChange & { readonly family: string })[];
 }
 
-type Counts = Omit<Changes, "success_change" | "reward_change" | "tasks" | "families">;
+type Counts = Pick<Changes, "paired_by" | "paired" | "only_old" | "only_new" | "gained" | "lost" | "advantage_flips">;
 
 /** The two logs, with their tasks and families numbered alike. */
 interface Logs {
@@ -115,6 +120,17 @@ function tallyByTask({ runs, tasks, families }: Logs): Tallied {
   return { counts, byTask, byFamily };
 }
 
+/** The names that one log has and the other lacks, if the other has any. */
+function onlyIn({ names, numbers }: SharedNames, side: 0 | 1): string[] {
+  const [own, other] = [side, 1 - side].map((at) => {
+    const isUsed = new Uint8Array(names.count);
+    for (const number of numbers[at]!) isUsed[number] = 1;
+    return isUsed.fill(0, 0, 1);
+  });
+  const missing = other!.includes(1) ? [...own!.keys()].filter((number) => own![number] && !other![number]) : [];
+  return missing.map((number) => names.at(number)).sort();
+}
+
 /** What changed from one log to the other. `twins` gives, if they are paired by id, the old row of each new one. */
 export function changesBetween(runs: Both<Run>): { changes: Changes; twins: Int32Array | undefined } {
   const tasks = sharedNames(runs, ({ columns }) => [columns.task, columns.group]);
@@ -125,6 +141,10 @@ export function changesBetween(runs: Both<Run>): { changes: Changes; twins: Int3
     ...counts,
     success_change: meanChange(byTask.differences("successRate"), 1),
     reward_change: meanChange(byTask.differences("meanReward")),
+    old_ungraded: byTask.ungradedIn(0),
+    new_ungraded: byTask.ungradedIn(1),
+    families_only_old: onlyIn(logs.families, 0),
+    families_only_new: onlyIn(logs.families, 1),
     tasks: byTask.listed("task", tasks, counts.gained !== null),
     families: byFamily.listed("family", logs.families, counts.gained !== null),
   };

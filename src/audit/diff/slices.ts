@@ -11,6 +11,9 @@ export interface SliceChange {
   readonly new_reward: number | null;
   /** Of the log that has fewer. */
   readonly rollouts: number;
+  /** Rollouts that lack an outcome or a reward. */
+  readonly old_ungraded: number;
+  readonly new_ungraded: number;
   readonly gained: number | null;
   readonly lost: number | null;
 }
@@ -18,6 +21,7 @@ export interface SliceChange {
 /** What one log's rollouts add up to, for each of some numbered keys. */
 class Tallies {
   readonly rollouts: Int32Array;
+  readonly ungraded: Int32Array;
   private readonly known: Int32Array;
   private readonly successes: Int32Array;
   private readonly scored: Int32Array;
@@ -27,6 +31,7 @@ class Tallies {
   constructor(run: Run, keys: number) {
     this.run = run;
     this.rollouts = new Int32Array(keys);
+    this.ungraded = new Int32Array(keys);
     this.known = new Int32Array(keys);
     this.successes = new Int32Array(keys);
     this.scored = new Int32Array(keys);
@@ -36,6 +41,7 @@ class Tallies {
   add(key: number, row: number, countsOutcome: boolean, countsReward: boolean): void {
     const { success, reward } = this.run.columns;
     this.rollouts[key]!++;
+    if (!this.run.isScored(row) || (success.exists && success.at(row) === null)) this.ungraded[key]!++;
     if (countsOutcome) {
       this.known[key]!++;
       if (success.at(row)) this.successes[key]!++;
@@ -72,6 +78,11 @@ export class Slices {
     return this.sides[0].rollouts[key]! > 0 && this.sides[1].rollouts[key]! > 0;
   }
 
+  /** Of the keys that both logs have. */
+  ungradedIn(side: 0 | 1): number {
+    return this.sides[side].ungraded.reduce((sum, count, key) => (this.isInBoth(key) ? sum + count : sum), 0);
+  }
+
   differences(of: "successRate" | "meanReward"): Float64Array {
     return new Float64Array(this.gained.length).map((_, key) => this.sides[1][of](key) - this.sides[0][of](key));
   }
@@ -99,6 +110,8 @@ export class Slices {
         old_reward: orNull(before.meanReward(key)),
         new_reward: orNull(after.meanReward(key)),
         rollouts: Math.min(before.rollouts[key]!, after.rollouts[key]!),
+        old_ungraded: before.ungraded[key]!,
+        new_ungraded: after.ungraded[key]!,
         gained: hasFlips ? this.gained[key]! : null,
         lost: hasFlips ? this.lost[key]! : null,
       })) as (SliceChange & Record<Name, string>)[];

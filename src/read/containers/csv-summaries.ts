@@ -65,6 +65,7 @@ export class RolloutRows {
   private section: Sums;
   /** A section can have several totals, and ends with the rollout after them. */
   private isAfterTotal = false;
+  private previousLabel = "";
   /** By label, the rows that are totals unless a later one shows the label to be a task. */
   private readonly totals = new Map<string, { row: string[]; line: number }[]>();
   private readonly tasks = new Set<string>();
@@ -83,9 +84,12 @@ export class RolloutRows {
     if (at < 0) return;
     const label = row[at]!.trim();
     if (this.isHeader(row, at, label)) return;
-    if (this.mayHoldTotals && LABEL.test(label) && !this.tasks.has(label)) {
+    const { previousLabel } = this;
+    this.previousLabel = label;
+    // A spreadsheet names a subtotal after the rows above it.
+    if (this.mayHoldTotals && (LABEL.test(label) || label === `${previousLabel} Total`) && !this.tasks.has(label)) {
       const earlier = this.totals.get(label) ?? [];
-      if (this.isTotal(row, at, label)) {
+      if (label !== previousLabel && this.isTotal(row, at, label)) {
         earlier.push({ row, line });
         this.totals.set(label, earlier);
         this.isAfterTotal = true;

@@ -42,7 +42,8 @@ export class DerivedFields {
   private readonly wantsResponse: boolean;
   /** `--field` names the text anew, so a converted log's measure of it no longer holds. */
   private readonly remapsText: boolean;
-  private readonly isOurFormat: boolean;
+  /** Our own `messages` stay out of a converted log, and so must their last reply. */
+  private readonly hidesLastReply: boolean;
 
   constructor({ needs, fields }: ReadSettings, isOurFormat: boolean) {
     this.nested = NESTED_FIELDS.filter((field) => wants(needs, field));
@@ -52,7 +53,7 @@ export class DerivedFields {
     this.countsTurns = wants(needs, "length");
     this.wantsResponse = wants(needs, "response");
     this.remapsText = fields.some(([name]) => ["response", "messages", "answer"].includes(name));
-    this.isOurFormat = isOurFormat;
+    this.hidesLastReply = isOurFormat && needs.everything;
   }
 
   /** Returns the measure of the generated text, if the run wants it. `stored` is a converted log's. */
@@ -69,8 +70,7 @@ export class DerivedFields {
       record.tool_calls = toolCallsOf(record);
     if (this.countsTurns) record.length = lengthOf(record);
     this.addTexts?.(record);
-    // Our own `messages` stay out of a converted log, and so must their last reply.
-    if (this.wantsResponse && (!this.isOurFormat || record.messages === record.completion))
+    if (this.wantsResponse && (!this.hidesLastReply || record.messages === record.completion))
       record.response = responseOf(record);
     return text;
   }

@@ -116,15 +116,19 @@ export function rolloutBlocks(
   isVerbose: boolean,
 ): string[][] {
   const rollout = inert(raw);
-  const quote = (title: string, text: string | undefined, shown?: string): string[] =>
-    text && text !== shown ? quotedLines(title, text, paint, { isWhole: isVerbose, marks: raw.marks }) : [];
+  // A match that is shown by itself need not be unfolded again in the reply.
+  const marksInText = raw.matched?.length && !isVerbose ? undefined : raw.marks;
+  const quote = (title: string, text: string | undefined, shown?: string, marks = marksInText): string[] =>
+    text && text !== shown ? quotedLines(title, text, paint, { isWhole: isVerbose, marks }) : [];
   const lack = !raw.reply && withoutWords(raw);
   const nodeRows = rollout.nodes.map(({ name, score, gated }) => [name, decimal(score), decimal(gated)]);
   const unlessEmpty = (grid: Grid, textColumns: number): string[] =>
     grid.rows.length > 0 ? gridLines(grid, paint, textColumns) : [];
   return [
     headLines(rollout, paint),
-    (raw.matched ?? []).flatMap(({ source, excerpt }) => quote(`matched in ${inertText(source)}`, excerpt)),
+    (raw.matched ?? []).flatMap(({ source, excerpt }) =>
+      quote(`matched in ${inertText(source)}`, excerpt, "", raw.marks),
+    ),
     [
       ...quote("prompt", raw.prompt, previous?.prompt),
       ...(lack ? [`  ${paint.dim("reply")}: ${lack}`] : quote("reply", raw.reply)),

@@ -1,4 +1,5 @@
-import { asNumber } from "../../rollout/values.js";
+import { AuditError } from "../../rollout/errors.js";
+import { asNumber, isObject } from "../../rollout/values.js";
 import { includes, TEXT_OPERATIONS } from "./text-operations.js";
 
 /** A list or map from a record has only a length, a truth and members. */
@@ -64,6 +65,9 @@ function holds(whole: Value, part: Value): number {
   if (typeof whole !== "object") return includes(whole, part);
   if (typeof part === "object") return FAILS;
   const members: unknown[] = Array.isArray(whole) ? whole : Object.keys(whole);
+  // Python would say False, which reads as a search that found nothing.
+  if (members.length > 0 && members.every(isObject))
+    throw new AuditError("`in` finds no text in a list of objects. Search transcript, commands or observations.");
   return Number(members.some((member) => equality(member as Value, part) === 1));
 }
 
