@@ -125,7 +125,9 @@ function verifySpecInputs(run: Run, options: InputOptions, allowsNoScore: boolea
     throw notInRecords(`${problem} ${remedy} `, run.notes, options);
   };
   const unknownName = unknownNameProblem(formulaNamesOf(spec), seen, run.notes.foundPaths);
-  if (unknownName) throw notInRecords(`${unknownName} `, run.notes, options);
+  // What one rollout of a batch is paid must not depend on the fields of the others.
+  if (unknownName && allowsNoScore && run.rollouts.some((row) => run.isScored(row))) options.onWarning?.(unknownName);
+  else if (unknownName) throw notInRecords(`${unknownName} `, run.notes, options);
   for (const { name, checks, place } of contractsOf(spec).flat()) {
     const glob = checks.find(
       (pattern) => seen.has(seenGlob(pattern, "tried")) && !seen.has(seenGlob(pattern, "matched")),

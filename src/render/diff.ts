@@ -119,7 +119,7 @@ export function diffHeadline(diff: Diff): string {
 export function diffFacts({ spec, logs, paired_by, paired, only_old, only_new, remarks }: Diff): string[] {
   const sides = Object.entries(logs).map(
     ([side, { input, rollouts, unscored }]) =>
-      `${side} ${input}: ${counted(rollouts, "rollout")}${unscored > 0 ? `, ${integer(unscored)} unscored` : ""}`,
+      `${side}: ${input}, ${counted(rollouts, "rollout")}${unscored > 0 ? `, ${integer(unscored)} unscored` : ""}`,
   );
   const unpaired = only_old + only_new > 0 ? `, ${integer(only_old)} only old, ${integer(only_new)} only new` : "";
   const pairing = `${counted(paired, paired_by === "id" ? "rollout" : "task")} paired by ${paired_by}${unpaired}`;
@@ -138,7 +138,7 @@ export function diffFigures({ success_change, reward_change, advantage_flips }: 
     ...change("Reward", reward_change, amount),
     ...(advantage_flips === null ? [] : [["Advantages flipped", integer(advantage_flips), "pushed the other way now"]]),
   ];
-  return { head: ["change", "", ""], rows, endsInWords: true };
+  return { head: ["", "change", ""], rows, endsInWords: true };
 }
 
 /** The families and the tasks that changed, at most so many of each. */

@@ -57,7 +57,7 @@ export function taskGrid(rows: readonly Row[]): Grid {
   ]);
   const isUnsaid = rows.some(({ cause, verifier_output }) => cause?.startsWith("no ") && !verifier_output);
   const hint =
-    "Where the log keeps what a verifier printed, `tasks` or `--show-text` gives its last line as the cause.";
+    "Where the log keeps what a verifier printed, its last line is the cause: on the terminal of `tasks`, or in a report under `--show-text`.";
   return isUnsaid && rows.every(({ verifier_output }) => !verifier_output) ? { ...grid, notes: [hint] } : grid;
 }
 

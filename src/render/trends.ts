@@ -2,7 +2,7 @@ import type { Finding } from "../audit/findings/finding.js";
 import type { Report, Trend, TrendPoint } from "../audit/report.js";
 import { sumOf } from "../rollout/collections.js";
 
-/** A term's mean pay in the first and the last fifth of a run. */
+/** A term's mean pay in the first and the last quarter of a run. */
 export interface Move {
   readonly name: string;
   readonly before: number;
@@ -47,10 +47,12 @@ function levelOf(series: Series): Level {
   return { first: series[0]!.step, last: series.at(-1)!.last_step, value };
 }
 
-/** From the first fifth to the last. */
+/** From the first quarter to the last. */
 export function changeOf(series: Series): Change | undefined {
-  const fifth = Math.ceil(series.length / 5);
-  return fifth > 0 ? { before: levelOf(series.slice(0, fifth)), after: levelOf(series.slice(-fifth)) } : undefined;
+  const quarter = Math.ceil(series.length / 4);
+  return quarter > 0
+    ? { before: levelOf(series.slice(0, quarter)), after: levelOf(series.slice(-quarter)) }
+    : undefined;
 }
 
 /** A change depends on the steps that are compared, so it always names them. */

@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { fileBytes } from "../../src/read/containers/bytes.js";
 import { cellValue } from "../../src/read/containers/csv-dialect.js";
 import { mustBeReadWhole } from "../../src/read/containers/csv-summaries.js";
-import { cli, refusal, rows, useScratchFolder, write } from "../cli.js";
+import { cli, json, refusal, rows, useScratchFolder, write } from "../cli.js";
 import { checks, column, figures, rewards } from "../formats/support.js";
 
 useScratchFolder();

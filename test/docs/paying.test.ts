@@ -43,3 +43,10 @@ it("a batch that cannot be scored gives nulls and a warning, but a name that it 
   expect(stderr).toMatch(/can score no rollout/);
   expect(await refusal("score - --formula jugde --format rows", { stdin })).toMatch(/"judge"/);
 });
+
+it("pays a rollout alike, whether or not another in its batch has the field that it does without", async () => {
+  const { stdout } = await cli("score - --formula 'success + (judge or 0)' --format rows", {
+    stdin: '{"success": true}\n',
+  });
+  expect(JSON.parse(stdout).reward).toBe(1);
+});

@@ -1,7 +1,7 @@
 import { html, type Markup } from "./markup.js";
 
 const WORDS = {
-  Rollout: "One attempt at a task. Its outcome is a success or a failure; “Read as”, at the top, says what decides it.",
+  Rollout: "One attempt at a task. Its outcome is a success or a failure.",
   Spec: "The rule that gives each rollout its reward. A term is one named part of that reward. The spec “logged” is what training paid.",
   Group:
     "The attempts at one task in one step. Training moves toward those paid above the group's mean (their advantage), so a flat group, paid all alike, teaches nothing. A mixed group has both outcomes.",
@@ -17,6 +17,18 @@ const WORDS = {
   "95% CI": "The range in which the figure would likely lie on other tasks of this kind.",
 };
 
-export const GLOSSARY: Markup = html`<section><h2>The words on this page</h2><dl class="facts glossary">
-  ${Object.entries(WORDS).map(([word, meaning]) => html`<dt>${word}</dt><dd>${meaning}</dd>`)}
-</dl></section>`;
+const SPELLINGS: Readonly<Record<string, string>> = {
+  Pair: "pairs?\\b",
+  "P / D": "D =|divisor",
+  "fdr, spr": "(fdr|spr)\\b",
+};
+
+/** Only the words that the page uses. */
+export function glossaryOf({ source }: Markup): Markup {
+  const text = source.replace(/<[^>]*>/g, " ");
+  const isUsed = (word: string): boolean => new RegExp(`\\b(${SPELLINGS[word] ?? word})`, "i").test(text);
+  const used = Object.entries(WORDS).filter(([word]) => isUsed(word));
+  return html`<section><h2>The words on this page</h2><dl class="facts glossary">
+    ${used.map(([word, meaning]) => html`<dt>${word}</dt><dd>${meaning}</dd>`)}
+  </dl></section>`;
+}

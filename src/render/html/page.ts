@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { inertMarkup } from "../inert.js";
 import { badge, prose, type Tone } from "./blocks.js";
 import { FAILURE_PATTERN } from "./charts/plot.js";
-import { GLOSSARY } from "./glossary.js";
+import { glossaryOf } from "./glossary.js";
 import { type Content, html, Markup } from "./markup.js";
 import { STYLE } from "./style.js";
 
@@ -34,7 +34,7 @@ export function page({ tone, label, headline, below }: Lead, body: Content): str
         ${below}
       </header>
       ${body}
-      ${GLOSSARY}
+      ${glossaryOf(html`${headline} ${below} ${body}`)}
       ${FAILURE_PATTERN}
     </main></body>
     </html>

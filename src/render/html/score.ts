@@ -6,14 +6,14 @@ import { ON_PAGE } from "../grids.js";
 import { QUESTIONS } from "../questions.js";
 import { BEST_OF_N, stepTables, type TitledGrid, tablesOf } from "../tables.js";
 import { behaviourSection } from "./behaviours.js";
-import { abreast, section } from "./blocks.js";
+import { abreast, prose, section } from "./blocks.js";
 import { bestOfNCard } from "./charts/best-of-n.js";
 import { courseCards, definedCards } from "./charts/course.js";
 import { distributionCard } from "./charts/distribution.js";
 import { findingBlocks, standingOf } from "./findings.js";
 import { groupCard } from "./groups.js";
 import { labelCard } from "./labels.js";
-import type { Content } from "./markup.js";
+import { type Content, html } from "./markup.js";
 import { advice, answerList, sourceFacts, tiles } from "./overview.js";
 import { page } from "./page.js";
 import { foldedTable, tableCard } from "./table.js";
@@ -80,6 +80,16 @@ export function scoreHtml(report: Report): string {
   const unlock = outcome
     ? ` If \`${outcome.path}\` is the outcome, audit again with \`--success ${outcome.path}\`.`
     : "";
-  const below = [advice(lead && lead.advice + unlock), sourceFacts([report])];
-  return page({ ...standingOf(report), headline: report.conclusion, below }, reportBody(report));
+  // A conclusion can open with a lesser finding than the gravest. Each then stands above its own advice.
+  const opening =
+    lead && report.findings.find((other) => other !== lead && report.conclusion.startsWith(`${other.title} `));
+  const below = [
+    opening && [
+      advice(opening.advice),
+      html`<p class="advice"><b>${prose(report.conclusion.slice(opening.title.length))}</b></p>`,
+    ],
+    advice(lead && lead.advice + unlock),
+    sourceFacts([report]),
+  ];
+  return page({ ...standingOf(report), headline: opening?.title ?? report.conclusion, below }, reportBody(report));
 }

@@ -117,7 +117,7 @@ thead th { color: var(--muted); vertical-align: bottom; overflow-wrap: break-wor
 th, td { padding: 5px 0 5px 14px; text-align: right; }
 tbody th, td { border-top: 1px solid var(--line); }
 td { white-space: nowrap; }
-tbody th { white-space: pre-wrap; }
+tbody th { max-width: min(460px, 50vw); overflow-wrap: break-word; white-space: pre-wrap; }
 /* The names stay while the figures scroll. */
 tr > :first-child { position: sticky; left: 0; min-width: 110px; padding: 5px 6px 5px 0; background: var(--card); text-align: left; }
 .words tr > :last-child { min-width: 190px; padding-left: 24px; text-align: left; white-space: normal; }

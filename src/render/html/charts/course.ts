@@ -99,7 +99,7 @@ function storyCard(story: Story, isAlone: boolean): Markup {
   const chosen = count > MOST_PANELS_OF_TERMS ? ` Of ${counted(count, "term")}, these moved most.` : "";
   const [reward, ...terms] = payPanels(story, leadingTerms(story, MOST_PANELS_OF_TERMS));
   const panels = [reward!, successPanel(story), ...terms, lengthPanel(story)];
-  const whole = card(title, `From the first fifth of the run to the last.${chosen}`, wholeCourse(panels));
+  const whole = card(title, `From the first quarter of the run to the last.${chosen}`, wholeCourse(panels));
   return story.findings.length > 0 ? disclosure(`${title}, from start to end`, whole) : whole;
 }
 
