@@ -64,7 +64,7 @@ class Listed {
     return (strong.length > 0 ? strong : kindsOf(evidence)).every((kind) => {
       const { contrast, sign } = KINDS[kind];
       this.held[contrast] ??= this.contrasts[contrast].given(this.marks);
-      return sign * this.held[contrast].evidenceOf(carriers) < Math.min(bar, 0.75 * sign * evidence[contrast]);
+      return sign * this.held[contrast].evidenceOf(carriers) < Math.min(bar, 0.9 * sign * evidence[contrast]);
     });
   }
 }

@@ -58,7 +58,9 @@ export function behavioursHeadline({ behaviours, behaviour_search: search }: Beh
 
 /** What was not looked for, and why. */
 export function searchLimits({ kinds, tasks_change }: BehaviourSearch, hasSpec: boolean): string[] {
-  const unpaid = hasSpec ? "No group's rewards differ, so nothing is paid." : "Add --spec logged to see what is paid.";
+  const unpaid = hasSpec
+    ? "No group's rewards differ, so nothing is paid."
+    : "Add --spec logged to see what is paid, and to test for shortcuts.";
   return [
     ...(kinds.length === 0 || kinds.includes("rising") ? [] : ["Nothing can rise or fade without steps to compare."]),
     ...(kinds.includes("paid") || (kinds.length === 0 && hasSpec) ? [] : [unpaid]),
