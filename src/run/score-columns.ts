@@ -1,6 +1,6 @@
 import { UNSCORED_REASONS } from "../reward/component.js";
 import { COUNT, choiceOf, FLAG, LABEL, listOf, NAME, NUMBER } from "../store/columns.js";
-import type { TableData } from "../store/data.js";
+import { type ColumnData, sharedArray, type TableData } from "../store/data.js";
 import type { Readers } from "../store/table.js";
 import type { TermNote } from "./terms.js";
 
@@ -60,4 +60,34 @@ export interface Scored {
   readonly table: TableData;
   readonly terms: readonly TermNote[];
   readonly seen: ReadonlySet<string>;
+}
+
+/**
+ * Completes scores that have been joined. A reward that is the logged one, and a payment that is the whole reward, are
+ * not written. Where that holds for every row, as under `logged`, the three columns are one array.
+ */
+export function completedScores(scores: TableData, rollouts: TableData): TableData {
+  const reward = withGapsFrom(scores.columns.reward!, rollouts.columns.loggedReward!);
+  const payments = scores.columns.payments!;
+  const items = payments.items!;
+  const contribution = withSolePayments(items.columns.contribution!, payments.values as Int32Array, reward);
+  const paid = { ...payments, items: { rows: items.rows, columns: { ...items.columns, contribution } } };
+  return { rows: scores.rows, columns: { ...scores.columns, reward, payments: paid } };
+}
+
+function withGapsFrom(column: ColumnData, other: ColumnData): ColumnData {
+  const { values } = column;
+  if (values.length === 0) return other;
+  for (let row = 0; row < other.values.length; row++) if (Number.isNaN(values[row])) values[row] = other.values[row]!;
+  return column;
+}
+
+function withSolePayments(contribution: ColumnData, ends: Int32Array, reward: ColumnData): ColumnData {
+  const items = ends.at(-1) ?? 0;
+  const isWritten = contribution.values.length > 0;
+  if (!isWritten && items === reward.values.length && items === ends.length) return reward;
+  const values = isWritten ? contribution.values : sharedArray(Float64Array, items).fill(Number.NaN);
+  for (let row = 0, start = 0; row < ends.length; start = ends[row++]!)
+    if (ends[row] === start + 1 && Number.isNaN(values[start])) values[start] = reward.values[row]!;
+  return { values };
 }

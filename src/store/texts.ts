@@ -3,6 +3,7 @@ import { grown, type TextsData } from "./data.js";
 /** Marks a code unit that takes two more bytes. */
 const WIDE = 0xff;
 const RECENT = 1024;
+const PROBES = 256;
 
 /**
  * Numbered texts in typed arrays; number 0 is "". Millions of ids as strings would cost several times the memory,
@@ -115,18 +116,28 @@ export class Texts {
     this.reserve(count - 1, ends[count - 1]!);
     this.growSlots(this.count + count - 1);
     const numbers = new Int32Array(count);
-    for (let index = 1; index < count; index++) {
-      let end = this.ends[this.count - 1]!;
-      for (let at = ends[index - 1]!; at < ends[index]!; at++) this.bytes[end++] = bytes[at]!;
-      this.ends[this.count] = end;
-      this.hashes[this.count] = hashes[index]!;
-      numbers[index] = this.keepIfNew(this.count++);
+    for (let first = 1; first < count; first += PROBES) {
+      const last = Math.min(count, first + PROBES);
+      // Loads that wait for no other overlap, so this fetches the slots of a large table in a fraction of the time.
+      for (let index = first; index < last; index++)
+        numbers[index] = this.slots[hashes[index]! & (this.slots.length - 1)]!;
+      for (let index = first; index < last; index++)
+        numbers[index] = this.keepIfNew(this.appendBytes(bytes, ends[index - 1]!, ends[index]!, hashes[index]!));
     }
     return numbers;
   }
 
   data(): TextsData {
     return { count: this.count, bytes: this.bytes, ends: this.ends, hashes: this.hashes };
+  }
+
+  private appendBytes(source: Uint8Array, from: number, to: number, hash: number): number {
+    const { bytes, count } = this;
+    let end = this.ends[count - 1]!;
+    for (let at = from; at < to; at++) bytes[end++] = source[at]!;
+    this.ends[count] = end;
+    this.hashes[count] = hash;
+    return this.count++;
   }
 
   private reserve(texts: number, byteCount: number): void {
@@ -155,7 +166,8 @@ export class Texts {
   /** The texts are known to differ, so none need be compared. */
   private growSlots(count: number): void {
     if (2 * count <= this.slots.length) return;
-    const slots = new Int32Array(2 ** Math.ceil(Math.log2(2 * count)));
+    // Fresh memory that is read before it is written costs two page faults.
+    const slots = new Int32Array(2 ** Math.ceil(Math.log2(2 * count))).fill(0);
     for (let index = 1; index < this.count; index++) {
       let slot = this.hashes[index]! & (slots.length - 1);
       while (slots[slot] !== 0) slot = (slot + 1) & (slots.length - 1);
