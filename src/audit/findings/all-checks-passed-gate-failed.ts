@@ -14,9 +14,7 @@ export const allChecksPassedGateFailed: FindingKind = {
     if (!found) return undefined;
     const { hasMergedCases, checksRan, task, summaryDisagrees } = evidence.run.columns;
     const most = mostChecksByTask(evidence.run);
-    const { holds: isFound } = METRICS.all_checks_passed_gate_failed;
-    const rows = evidence.run.rollouts.filter((row) => evidence.run.isScored(row) && isFound(evidence.run, row));
-    const countWith = (holds: (row: number) => boolean): number => rows.filter(holds).length;
+    const countWith = (holds: (row: number) => boolean): number => found.rows.filter(holds).length;
     const traps: [number, string][] = [
       [
         countWith((row) => hasMergedCases.at(row)),

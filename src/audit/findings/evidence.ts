@@ -145,8 +145,13 @@ export function searchCounted(
   count: RolloutCount,
   badness?: (row: number) => number,
   note?: (row: number) => string,
-): Matches | undefined {
-  return totals.of(count) ? search(run, (row) => count.holds(run, row), badness, note) : undefined;
+): (Matches & { readonly rows: Int32Array }) | undefined {
+  const rows = totals.rowsOf(count);
+  if (rows.length === 0) return undefined;
+  const worst = new Worst();
+  for (let at = 0; at < rows.length; at++)
+    worst.offer(rows[at]!, badness ? badness(rows[at]!) : run.columns.reward.at(rows[at]!));
+  return { count: rows.length, rows, examples: worst.items.map((row) => exampleAt(run, row, note?.(row))) };
 }
 
 /** The best failure of each of a measure's worst groups, beside its worst success. */

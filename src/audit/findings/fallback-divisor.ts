@@ -16,6 +16,9 @@ export function withFallback(run: Run): Matches {
   const isListed = Array.from({ length: family.texts.count }, (_, name) =>
     spec.divisors?.byFamily.has(family.texts.at(name)),
   );
+  // Most often every family is listed, and then only a rollout without one can match.
+  if (isListed.slice(1).every(Boolean) && family.exists && !family.values.includes(0))
+    return { count: 0, examples: [] };
   return search(run, (row) => !isListed[family.numberAt(row)] && run.hasReport(row));
 }
 

@@ -1,6 +1,7 @@
 import { BUILT_IN_SPECS } from "../../reward/specs/index.js";
 import { counted, decimal, integer } from "../../rollout/wording.js";
 import { METRICS } from "../metrics/index.js";
+import { countOf } from "../tasks/task-index.js";
 import { type FindingKind, searchCounted } from "./evidence.js";
 import { measured } from "./needs.js";
 
@@ -20,7 +21,7 @@ export const loggedRewardDiffers: FindingKind = {
     );
     if (!found) return undefined;
     const { count, examples } = found;
-    const logged = run.rollouts.filter((row) => run.isScored(row) && loggedReward.has(row)).length;
+    const logged = countOf(run.rollouts, (row) => run.isScored(row) && loggedReward.has(row));
     // A built-in spec meets a 0/1 reward on every clear success and failure, and is a what-if all the same.
     const isWhatIf =
       BUILT_IN_SPECS.has(run.spec.name) &&

@@ -1,18 +1,18 @@
 import { counted } from "../../rollout/wording.js";
-import type { Run } from "../../run/run.js";
+import { oncePerRun } from "../../run/run.js";
 import { type FindingKind, search } from "./evidence.js";
 import { REPORTS, TASKS } from "./needs.js";
 
 /** The most checks that any rollout of a task ran; 0 for rollouts without a task. */
-export function mostChecksByTask({ rollouts, columns: { task, checksRan } }: Run): Int32Array {
+export const mostChecksByTask = oncePerRun(({ rollouts, columns: { task, checksRan } }): Int32Array => {
   const most = new Int32Array(task.texts.count);
   for (let at = 0; at < rollouts.length; at++) {
     const row = rollouts[at]!;
     const number = task.numberAt(row);
-    if (number !== 0) most[number] = Math.max(most[number]!, checksRan.at(row));
+    if (number !== 0 && checksRan.at(row) > most[number]!) most[number] = checksRan.at(row);
   }
   return most;
-}
+});
 
 export const missingChecks: FindingKind = {
   needs: [REPORTS, TASKS],

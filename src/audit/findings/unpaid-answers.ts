@@ -1,7 +1,8 @@
-import { meanOf } from "../../rollout/collections.js";
+import { sumOf } from "../../rollout/collections.js";
 import { counted, decimal, integer } from "../../rollout/wording.js";
 import { METRICS } from "../metrics/index.js";
-import { type FindingKind, search, searchCounted } from "./evidence.js";
+import { rightAnswers } from "../metrics/signs.js";
+import { type FindingKind, searchCounted } from "./evidence.js";
 import { measured } from "./needs.js";
 
 /** A few cases are an error if they are a quarter of the right answers, and many if they are a tenth. */
@@ -15,8 +16,9 @@ export const unpaidAnswers: FindingKind = {
   brief: (m) => `${counted(m.unpaid_answers!, "right answer")} unpaid`,
   needs: [measured("unpaid_answers", "final answers and references")],
   gate: { from: "error", verdict: "fail" },
+  measures: [rightAnswers],
   find(evidence) {
-    const { reward, matchesAnswer } = evidence.run.columns;
+    const { reward } = evidence.run.columns;
     const found = searchCounted(
       evidence,
       METRICS.unpaid_answers,
@@ -24,11 +26,9 @@ export const unpaidAnswers: FindingKind = {
       () => "its final answer is the reference",
     );
     if (!found) return undefined;
-    const { count, examples } = found;
-    const { run } = evidence;
-    const rows = [...run.rollouts.filter((row) => run.isScored(row) && METRICS.unpaid_answers.holds(run, row))];
-    const matching = search(run, (row) => matchesAnswer.at(row) === true).count;
-    const mean = meanOf(rows, (row) => reward.at(row));
+    const { count, rows, examples } = found;
+    const matching = evidence.totals.of(rightAnswers)!;
+    const mean = sumOf(rows, (row) => reward.at(row)) / count;
     return {
       severity: isGrave(count, matching) ? "error" : "warning",
       title: `Right answers are graded as wrong: ${integer(count)} of ${counted(matching, "reply", "replies")} whose final answer is the reference, paid ${decimal(mean)} on average.`,
