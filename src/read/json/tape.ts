@@ -25,7 +25,7 @@ export class Tape {
   private recentTexts: (string | undefined)[] = [];
   private readonly recentPositions = new Int32Array(RECENT_TEXTS);
   /** The same for a prompt, which is too long to decode for each rollout of its group. */
-  private readonly lastRaw = { start: 0, end: 0, text: "" };
+  private readonly lastRaw = { start: 0, text: "" };
   private cells: Int32Array;
   private readonly wordValues: readonly unknown[];
   private readonly memory: Memory;
@@ -50,7 +50,7 @@ export class Tape {
     this.checksEncoding = checksEncoding;
     this.pages = pages;
     this.recentTexts = new Array(RECENT_TEXTS);
-    this.lastRaw.start = this.lastRaw.end = 0;
+    this.lastRaw.start = 0;
     this.cells = this.memory.cells;
     this.textSource = new TextSource(this.memory, this.findLast);
   }
@@ -173,11 +173,10 @@ export class Tape {
     }
     const { bytes } = this.memory;
     const last = this.lastRaw;
-    if (end - start === last.end - last.start && bytes.compare(bytes, start, end, last.start, last.end) === 0)
-      return last.text;
+    if (start === last.start) return last.text;
     const text = decodeString(bytes, start, end);
     // Bad bytes decode to U+FFFD, so other strings need no second look.
-    if (!text.includes("\ufffd")) Object.assign(last, { start, end, text });
+    if (!text.includes("\ufffd")) Object.assign(last, { start, text });
     else if (this.checksEncoding && !isLenient && !isUtf8(bytes.subarray(start, end)))
       this.problem ??= new JsonProblem("encoding", "text that is not UTF-8", line);
     return text;

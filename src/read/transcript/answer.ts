@@ -1,4 +1,5 @@
 // The final answer of a reply. Every search takes time in proportion to the text, whatever it holds.
+import { Byte } from "../json/protocol.js";
 import { headOf, type Text } from "./text.js";
 
 /** What opens an answer, as text and as JSON spells it. */
@@ -31,8 +32,9 @@ const SLACK = 64;
 function closingBraceIn(rest: string): number {
   let depth = 1;
   for (let at = 0; at < rest.length; at++) {
-    if (rest[at] === "{") depth++;
-    else if (rest[at] === "}" && --depth === 0) return at;
+    const unit = rest.charCodeAt(at);
+    if (unit === Byte.OpenBrace) depth++;
+    else if (unit === Byte.CloseBrace && --depth === 0) return at;
   }
   return -1;
 }

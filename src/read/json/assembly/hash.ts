@@ -8,22 +8,24 @@ const PRIME_3: u64 = (u64(0x165667b1) << 32) | 0x9e3779f9;
 export function hashText(start: usize, end: usize): u64 {
   let hash = PRIME_3 + u64(end - start) * PRIME_1;
   let at = start;
-  if (end - at >= 128) {
-    // Sixteen lanes, so that no multiplication waits for the one before.
-    let a = i32x4(1, 2, 3, 4);
-    let b = a;
-    let c = a;
-    let d = a;
-    for (; end - at >= 64; at += 64) {
+  if (end - start >= 64) {
+    // Sixteen lanes, so that no multiplication waits for the one before. The last block overlaps its neighbour.
+    const last = end - 64;
+    let a = laneRound(i32x4(1, 2, 3, 4), v128.load(last));
+    let b = laneRound(i32x4(1, 2, 3, 4), v128.load(last, 16));
+    let c = laneRound(i32x4(1, 2, 3, 4), v128.load(last, 32));
+    let d = laneRound(i32x4(1, 2, 3, 4), v128.load(last, 48));
+    for (; at < last; at += 64) {
       a = laneRound(a, v128.load(at));
       b = laneRound(b, v128.load(at, 16));
       c = laneRound(c, v128.load(at, 32));
       d = laneRound(d, v128.load(at, 48));
     }
     hash = round(withLanes(withLanes(hash, a), b), withLanes(withLanes(PRIME_1, c), d));
+  } else {
+    for (; end - at >= 8; at += 8) hash = round(hash, load<u64>(at));
+    hash = round(hash, firstBytes(load<u64>(at), end - at));
   }
-  for (; end - at >= 8; at += 8) hash = round(hash, load<u64>(at));
-  hash = round(hash, firstBytes(load<u64>(at), end - at));
   hash = (hash ^ (hash >> 33)) * PRIME_2;
   hash = (hash ^ (hash >> 29)) * PRIME_3;
   return hash ^ (hash >> 32);

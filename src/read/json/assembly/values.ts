@@ -3,7 +3,7 @@ import { Byte, FaultKind, Keep, Literal, LOWER_CASE_BIT, SelectorField, Strings,
 import { scanMeasuredText, scanUnmeasuredText, writeLazyValue } from "./measure";
 import { enterMember, firstPlace, lastTextOf, memberSelector, nextPlace, valueStart } from "./members";
 import { isDigit, scanNumber } from "./numbers";
-import { byteAt, countLines, expect, fail, isLenient, line, setLenient, skipSpace } from "./source";
+import { byteAt, countLines, differingBytes, expect, fail, isLenient, line, setLenient, skipSpace } from "./source";
 import { findClosingQuote, skipPlainText } from "./strings";
 import { holds } from "./table";
 import { startTally, tallyElement } from "./tally";
@@ -15,6 +15,9 @@ const MAX_KEPT_ELEMENTS: u32 = 1 << 25;
 let elementLimit: u32 = 0;
 /** False in the rest of an object that has failed the condition of its selector. */
 let measures = true;
+/** The last string of this scan that was kept and is not short plain text. */
+let lastRawStart: usize = 0;
+let lastRawLength: usize = 0;
 
 export function keepElementsUpTo(count: u32): void {
   elementLimit = count;
@@ -23,6 +26,7 @@ export function keepElementsUpTo(count: u32): void {
 /** A fault may have ended the last scan inside an object. */
 export function startValues(): void {
   measures = true;
+  lastRawStart = 0;
 }
 
 /** `levels` is how many objects and arrays may still be opened. `place` is that of the enclosing member. */
@@ -79,8 +83,7 @@ function scanString(at: usize, selector: usize, place: usize): usize {
   }
   let end = skipPlainText(at + 1);
   if (byteAt(end) !== Byte.Quote) {
-    end = findClosingQuote(end);
-    if (selector) writeRawText(at + 1, end, isLenient || allowsBadText(strings));
+    end = selector ? scanRawText(at + 1, end, isLenient || allowsBadText(strings)) : findClosingQuote(end);
   } else if (selector) {
     writePlainText(at + 1, end, lastTextOf(place));
     // Only plain text is compared: measuring too much is always safe.
@@ -89,6 +92,21 @@ function scanString(at: usize, selector: usize, place: usize): usize {
     }
   }
   return end + 1;
+}
+
+/** The rollouts of a group repeat their prompt. The tape then points at the first, which the host has decoded. */
+function scanRawText(start: usize, checked: usize, allowsBad: bool): usize {
+  let same: usize = 0;
+  if (lastRawStart) {
+    while (same <= lastRawLength && !differingBytes(start + same, lastRawStart + same)) same += 32;
+    same += ctz(differingBytes(start + same, lastRawStart + same));
+  }
+  if (same <= lastRawLength) {
+    lastRawLength = findClosingQuote(checked) - start;
+    lastRawStart = start;
+  }
+  writeRawText(lastRawStart, lastRawStart + lastRawLength, allowsBad);
+  return start + lastRawLength;
 }
 
 function scanObject(start: usize, selector: usize, levels: i32, parent: usize): usize {
