@@ -27,19 +27,55 @@ function unplainBytes(bytes: v128): i32 {
 /** Of the string measured last: the bytes that start no character, and the backslashes that escape. */
 export let surplusBytes: usize = 0;
 
+/** Of the block at which `passBlocks` stopped: what would end the string, and the uncommon escapes before that. */
+let blockEnds: u64 = 0;
+let blockEscapes: u64 = 0;
+/** 1 if the first byte after that block is escaped. */
+let blockCarry: u64 = 0;
+
 export function findClosingQuote(start: usize): usize {
   return passString(start, false);
 }
 
+// @inline
 export function measureToClosingQuote(start: usize): usize {
+  surplusBytes = 0;
   return passString(start, true);
 }
 
-/** Returns the address of the closing quote. Works on 64 bytes at a time, as masks with one bit for each byte. */
+/** Returns the address of the closing quote. */
 // @inline
 function passString(start: usize, measures: bool): usize {
+  blockCarry = 0;
+  let block = start;
+  while (true) {
+    block = measures ? measureBlocks(block) : skipBlocks(block);
+    for (let rare = blockEscapes; rare; rare &= rare - 1) {
+      const letter = block + <usize>ctz(rare);
+      if (isRespelt(letter) && measures) respellEscape(letter - 1);
+    }
+    if (blockEnds) break;
+    block += 64;
+  }
+  const end = block + <usize>ctz(blockEnds);
+  if (byteAt(end) !== Byte.Quote) fail(end);
+  return end;
+}
+
+// These two call nothing, which lets V8 keep their values in registers.
+function skipBlocks(start: usize): usize {
+  return passBlocks(start, false);
+}
+
+function measureBlocks(start: usize): usize {
+  return passBlocks(start, true);
+}
+
+/** Works on 64 bytes at a time, as masks with one bit for each byte. Returns the first block that needs more. */
+// @inline
+function passBlocks(start: usize, measures: bool): usize {
   let surplus: u64 = 0;
-  let firstIsEscaped: u64 = 0;
+  let carry = blockCarry;
   let at = start;
   while (true) {
     const a = v128.load(at);
@@ -47,39 +83,45 @@ function passString(start: usize, measures: bool): usize {
     const c = v128.load(at, 32);
     const d = v128.load(at, 48);
     const slashes = maskOf(backslashes(a), backslashes(b), backslashes(c), backslashes(d));
-    const quotes = maskOf(are(a, Byte.Quote), are(b, Byte.Quote), are(c, Byte.Quote), are(d, Byte.Quote));
-    const letters = maskOf(commonLetters(a), commonLetters(b), commonLetters(c), commonLetters(d));
 
     // In a run of backslashes every second one escapes. The borrow of a subtraction tells which, as in simdjson.
-    const openers = slashes & ~firstIsEscaped;
+    const openers = slashes & ~carry;
     const marks = (((openers << 1) | ODD_BITS) - openers) ^ ODD_BITS;
-    const escaped = marks ^ (slashes | firstIsEscaped);
-    firstIsEscaped = (marks & slashes) >> 63;
+    const escaped = marks ^ (slashes | carry);
+    carry = (marks & slashes) >> 63;
 
+    const quotes = maskOf(are(a, Byte.Quote), are(b, Byte.Quote), are(c, Byte.Quote), are(d, Byte.Quote));
+    const letters = maskOf(commonLetters(a), commonLetters(b), commonLetters(c), commonLetters(d));
+    const rare = escaped & ~(letters | quotes | slashes);
     let ends = quotes & ~escaped;
-    // As signed bytes, both control characters and all that is not ASCII lie below the space.
-    let continued: u64 = 0;
-    const least = measures
-      ? i8x16.min_s(i8x16.min_s(a, b), i8x16.min_s(c, d))
-      : i8x16.min_u(i8x16.min_u(a, b), i8x16.min_u(c, d));
-    if (i8x16.bitmask(measures ? i8x16.lt_s(least, i8x16.splat(<i8>Byte.Space)) : controls(least))) {
+    let uncounted = escaped;
+    if (measures ? hasControlsOrWide(a, b, c, d) : hasControls(a, b, c, d)) {
       ends |= maskOf(controls(a), controls(b), controls(c), controls(d));
-      if (measures) continued = maskOf(continuations(a), continuations(b), continuations(c), continuations(d));
+      if (measures) uncounted |= maskOf(continuations(a), continuations(b), continuations(c), continuations(d));
     }
-    const inside = (ends - 1) & ~ends;
-    for (let rare = escaped & ~(letters | quotes | slashes) & inside; rare; rare &= rare - 1) {
-      const letter = at + <usize>ctz(rare);
-      if (isRespelt(letter) && measures) respellEscape(letter - 1);
+    if (ends | rare) {
+      const inside = (ends - 1) & ~ends;
+      if (measures) surplusBytes += <usize>(surplus + popcnt(uncounted & inside));
+      blockEnds = ends;
+      blockEscapes = rare & inside;
+      blockCarry = carry;
+      return at;
     }
-    if (measures) surplus += popcnt((escaped | continued) & inside);
-    if (ends) {
-      const end = at + <usize>ctz(ends);
-      if (byteAt(end) !== Byte.Quote) fail(end);
-      if (measures) surplusBytes = <usize>surplus;
-      return end;
-    }
+    if (measures) surplus += popcnt(uncounted);
     at += 64;
   }
+}
+
+// @inline
+function hasControls(a: v128, b: v128, c: v128, d: v128): i32 {
+  return i8x16.bitmask(controls(i8x16.min_u(i8x16.min_u(a, b), i8x16.min_u(c, d))));
+}
+
+/** As signed bytes, all that is not ASCII lies below the space too. */
+// @inline
+function hasControlsOrWide(a: v128, b: v128, c: v128, d: v128): i32 {
+  const least = i8x16.min_s(i8x16.min_s(a, b), i8x16.min_s(c, d));
+  return i8x16.bitmask(i8x16.lt_s(least, i8x16.splat(<i8>Byte.Space)));
 }
 
 // @inline
