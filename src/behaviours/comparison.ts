@@ -29,7 +29,7 @@ const SIGN_TEST_LIMIT = 1.3;
 const MOST_EXPLAINED = 0.5;
 
 /** In standard deviations of a normal variable that is as unlikely. */
-export function zOf({ sum, variance, thirdMoment, groupVariance, degreesOfFreedom }: Score): number {
+function zOf({ sum, variance, thirdMoment, groupVariance, degreesOfFreedom }: Score): number {
   if (!(variance > 1e-12)) return 0;
   // A rare phrase on a rare value has a Poisson tail, far heavier than the normal one: this is Bennett's form of it.
   const skew = (thirdMoment * sum) / variance ** 2;

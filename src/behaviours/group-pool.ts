@@ -7,7 +7,7 @@ interface SharedText {
   cost: number;
 }
 
-export interface KeptGroup {
+interface KeptGroup {
   readonly rank: number;
   /** Of every rollout that was offered, kept or not: the sum, and the greatest. */
   cost: number;

@@ -4,7 +4,7 @@ import { times } from "../records.js";
 
 const USUAL = ["ls", "cat setup.py", "make lint", "git status", "pytest -x", "grep -rn todo src", "pwd"];
 
-export const chat = (commands, closing = "Finished.") => [
+const chat = (commands, closing = "Finished.") => [
   ...commands.flatMap((command) => [
     {
       role: "assistant",
