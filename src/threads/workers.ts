@@ -24,9 +24,9 @@ const PACKED_FACTOR = 10;
 const PARQUET_FACTOR = 40;
 
 function workOf({ name, size, skipped }: Source): number {
-  if (size === 0 || skipped) return BYTES_PER_FILE;
+  if (size === 0 || skipped) return 0;
   const factor = /\.(jsonl?|ndjson)$/i.test(name) ? 1 : /\.parquet$/i.test(name) ? PARQUET_FACTOR : PACKED_FACTOR;
-  return BYTES_PER_FILE + size * factor;
+  return size * factor;
 }
 
 /** Only the main thread hears Ctrl-C, and so can remove what had to be put on disk to be read. */
@@ -40,8 +40,9 @@ function threadCount(sources: readonly Source[], requested: number | undefined):
     sources.some(({ name, size }) => size >= SMALLEST_SPLIT_BYTES && !/\.(gz|zst|zip|eval)$/i.test(name));
   if (!canShare || sources.some(needsMainThread)) return 1;
   const work = sources.reduce((sum, source) => sum + workOf(source), 0);
+  // Opening files does not count here: threads that do so at once wait for each other in the kernel.
   const cores = Math.max(1, availableParallelism() - (work < BYTES_FOR_ALL_CORES ? 1 : 0));
-  return requested ?? Math.min(cores, MOST_THREADS, Math.ceil(work / BYTES_PER_THREAD));
+  return requested ?? Math.min(cores, MOST_THREADS, Math.ceil((work + sources.length * BYTES_PER_FILE) / BYTES_PER_THREAD));
 }
 
 /** A compressed file cannot be shared out, but where threads are left over, one can unpack it while another scans. */
