@@ -6,7 +6,7 @@ import { fingerprintOf } from "../read/plan/fingerprints.js";
 import { Compactor, type CompactRecord } from "../read/records/compact.js";
 import type { RolloutSink } from "../read/records/intake.js";
 import { forKeysOnly, type ReadSettings } from "../read/settings.js";
-import type { Source } from "../read/sources/source.js";
+import { type Source, singly } from "../read/sources/source.js";
 import { needsOf } from "../reward/needs.js";
 import { pathsAsked } from "../reward/questions.js";
 import type { Spec } from "../reward/spec.js";
@@ -99,7 +99,7 @@ async function convertSources(
     new HygieneFilter(spec.hygiene),
     settings.questions !== undefined,
   );
-  const sources = await readPlan(inputs, settings);
+  const sources = (await readPlan(inputs, settings)).flatMap(singly);
   // What is written cannot be taken back, so the labels are tried first.
   if (settings.labels) {
     const rehearsal = new LogReader({ ...settings, needs: forKeysOnly(settings).needs }, { take: () => {} });

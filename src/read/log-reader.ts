@@ -16,7 +16,7 @@ import { RecipeMaker } from "./records/recipe.js";
 import { type Scratch, withScratch } from "./scratch.js";
 import type { ReadSettings } from "./settings.js";
 import { childrenOf, listed } from "./sources/folders.js";
-import { childSource, isRereadable, type Source } from "./sources/source.js";
+import { childSource, isRereadable, type Source, singly } from "./sources/source.js";
 
 /** Follows the read plan, one entry at a time: it hands over the rollouts, and takes notes of everything else. */
 export class LogReader {
@@ -49,7 +49,7 @@ export class LogReader {
       for (const remark of entry.survey?.remarks ?? []) this.notes.remarks.add(remark);
       if (entry.skipped) noteSkipped(this.notes, entry, unit);
       else if (entry.format === undefined) await this.readUndecided(entry);
-      else if (entry.kind === "folder") await this.readFolder(entry);
+      else if (entry.kind === "folder") await this.readFolders(entry);
       else if (entry.range) return await this.readRange(entry);
       else if (entry.isCutReport) this.readCutReport(entry);
       else await this.open(entry, async (records) => this.readLog(entry, await logIn(records, entry.listKey)));
@@ -97,20 +97,25 @@ export class LogReader {
     this.intakeFor(entry, { sample: [], isTable: false }).record({}, 1);
   }
 
-  private async readFolder(folder: Source): Promise<void> {
-    const format = formatNamed(folder.format!);
+  private async readFolders(entry: Source): Promise<void> {
+    const format = formatNamed(entry.format!);
     const { files, recordIn } = format.folders!;
-    const file = childSource(folder, files[0], "file");
-    const intake = ensured(this.ofFolders, format.name, () =>
-      this.intakeFor({ ...file, format: format.name }, { sample: [], isTable: false }),
-    );
-    const record = recordIn(folder, intake.recipe.selection, this.settings.outputs);
-    // Only its name was a rollout's. It stays in the plan of its files, so that they count as lying beside a log.
-    if (record === undefined) return this.planAndRead(async () => [folder, ...listed(childrenOf(folder))], folder);
-    countFiles(this.notes, format.name, 1);
-    if (record instanceof JsonProblem) return intake.from(file, this.unit).malformed(record, false);
-    if (folder.isSampled) this.recipes.recipeFor(file, format, [recordIn(folder, true, [])].filter(isObject));
-    intake.from(file, this.unit).record(record, 1);
+    for (const folder of singly(entry)) {
+      const file = childSource(folder, files[0], "file", format.name);
+      const intake = ensured(this.ofFolders, format.name, () => this.intakeFor(file, { sample: [], isTable: false }));
+      const record = recordIn(folder, intake.recipe.selection, this.settings.outputs);
+      if (record === undefined) {
+        // Only its name was a rollout's. It stays in the plan of its files, so that they count as lying beside a log.
+        await this.planAndRead(async () => [folder, ...listed(childrenOf(folder))], folder);
+        continue;
+      }
+      countFiles(this.notes, format.name, 1);
+      if (record instanceof JsonProblem) intake.from(file, this.unit).malformed(record, false);
+      else {
+        if (folder.isSampled) this.recipes.recipeFor(file, format, [recordIn(folder, true, [])].filter(isObject));
+        intake.from(file, this.unit).record(record, 1);
+      }
+    }
     await this.sink.drain?.();
   }
 

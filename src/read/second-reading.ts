@@ -7,7 +7,7 @@ import { isAbsent, type JsonObject, objectsIn } from "../rollout/values.js";
 import { LogReader } from "./log-reader.js";
 import { promptOf } from "./records/task-namer.js";
 import type { ReadSettings } from "./settings.js";
-import type { Source } from "./sources/source.js";
+import { type Source, singly } from "./sources/source.js";
 import { readablePromptOf, readableReplyOf } from "./transcript.js";
 
 /** A source that was read and, if it is a range, the number of lines in its file before it. */
@@ -74,11 +74,12 @@ function piecesWith({ file, line }: Spot, pieces: readonly Piece[]): Piece[] {
 
 /** Gives what `keep` makes of each rollout's text, by position. Only that stays in memory. */
 export async function readTexts<Kept>(
-  { pieces, reading }: { readonly pieces: readonly Piece[]; readonly reading: ReadSettings },
+  { pieces: read, reading }: { readonly pieces: readonly Piece[]; readonly reading: ReadSettings },
   sought: readonly Sought[],
   keep: (text: RolloutText, position: string) => Kept,
 ): Promise<Map<string, Kept>> {
   const needs = { ...reading.needs, paths: [...new Set([...reading.needs.paths, ...TEXT_PATHS])], isForShow: true };
+  const pieces = read.flatMap(({ source, linesBefore }) => singly(source).map((own) => ({ source: own, linesBefore })));
   const missing = new Map(sought.map((spot) => [positionOf(spot), spot]));
   const lines = new Set(sought.map(({ line }) => line));
   const due = new Map<Piece, string[]>();

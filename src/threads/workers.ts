@@ -3,7 +3,7 @@ import { availableParallelism } from "node:os";
 import { Worker } from "node:worker_threads";
 import { SMALLEST_SPLIT_BYTES } from "../read/plan/ranges.js";
 import type { ReadSettings } from "../read/settings.js";
-import type { Source } from "../read/sources/source.js";
+import { entriesIn, type Source } from "../read/sources/source.js";
 import type { Registry } from "../reward/registry.js";
 import { sumOf } from "../rollout/collections.js";
 import type { TableData } from "../store/data.js";
@@ -42,7 +42,10 @@ function threadCount(sources: readonly Source[], requested: number | undefined):
   const work = sources.reduce((sum, source) => sum + workOf(source), 0);
   // Opening files does not count here: threads that do so at once wait for each other in the kernel.
   const cores = Math.max(1, availableParallelism() - (work < BYTES_FOR_ALL_CORES ? 1 : 0));
-  return requested ?? Math.min(cores, MOST_THREADS, Math.ceil((work + sources.length * BYTES_PER_FILE) / BYTES_PER_THREAD));
+  return (
+    requested ??
+    Math.min(cores, MOST_THREADS, Math.ceil((work + sumOf(sources, entriesIn) * BYTES_PER_FILE) / BYTES_PER_THREAD))
+  );
 }
 
 /** A compressed file cannot be shared out, but where threads are left over, one can unpack it while another scans. */

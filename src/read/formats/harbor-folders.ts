@@ -14,6 +14,7 @@ const AGENT_KEYS = ["name", "import_path", "model_name"];
 const AGENT_CONFIG = selectPaths(AGENT_KEYS.map((key) => `agent.${key}`));
 const AGENT_OF_RESULT = fields({ agent_info: true, config: AGENT_CONFIG });
 const SAMPLED_TRIALS = 3;
+const TRIALS_PER_ENTRY = 100;
 
 const isResult = (value: unknown): value is JsonObject =>
   isObject(value) && value.trial_name !== undefined && value.task_name !== undefined;
@@ -69,13 +70,23 @@ export function gatherTrials(sources: Source[], parent?: Source): Source[] {
     kind === "folder" && format === undefined ? (parent?.path ?? dirname(resolve(path))) : undefined;
   const jobs = new Set<string | undefined>();
   for (const [path, subfolders] of groupedBy(sources, jobOf)) if (isJob(path, subfolders)) jobs.add(path);
+  const isClaimed = (source: Source): boolean =>
+    jobs.has(jobOf(source)) && (isNamedAsTrial(source) || trialIn(source, RESULT_MARKS) !== undefined);
+  const members = new Set<string>();
   let trials = 0;
-  const claimed = sources.map((source) => {
-    if (!jobs.has(jobOf(source)) || !(isNamedAsTrial(source) || trialIn(source, RESULT_MARKS))) return source;
-    const trial = { ...source, format: "harbor" };
-    return trials++ < SAMPLED_TRIALS ? { ...trial, isSampled: true } : trial;
+  const rest = sources.flatMap((source) => {
+    if (!isClaimed(source)) return source;
+    const isSampled = trials++ < SAMPLED_TRIALS;
+    // A link can lead out of the job.
+    if (isSampled || dirname(source.home) !== parent?.home) return { ...source, format: "harbor", isSampled };
+    members.add(basename(source.home));
+    return [];
   });
-  return parent ? claimed : withoutPartsOfTrials(claimed);
+  if (!parent) return withoutPartsOfTrials(rest);
+  for (const { home } of rest) if (dirname(home) === parent.home) members.delete(basename(home));
+  for (const names = [...members]; names.length > 0; )
+    rest.push({ ...parent, format: "harbor", members: names.splice(0, TRIALS_PER_ENTRY) });
+  return rest;
 }
 
 /** A glob, ours or the shell's, also matches the files inside a trial. They belong to that trial. */

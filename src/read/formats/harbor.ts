@@ -48,28 +48,31 @@ export const harbor: Format = {
     }),
   mapper: (file, context) => (trial) => {
     const steps = objectsIn(trial.step_results);
-    const trialFolder = dirname(file.path);
     // Results that were joined into one file, or copied out, have no folder to name them or to hold their reports.
     const isInPlace = innerName(file) === "result.json";
-    const ownFolders = steps.length > 0 ? steps.map((step) => stepFolder(trialFolder, step)) : [trialFolder];
+    const [folder, name, home] = [dirname(file.path), dirname(file.name), dirname(file.home)];
+    const ownFolders = steps.length > 0 ? steps.map((step) => stepFolder(folder, step)) : [folder];
     const folders = isInPlace ? ownFolders : [];
-    const trialPath = dirname(file.name) === "." ? basename(dirname(file.home)) : dirname(file.name);
     const { reward, metrics } = rewardsOf(valueAt(trial, "verifier_result.rewards"));
     // A multi-step reward is the mean over verified steps only, so it can be 1 for unfinished work.
     const isVerified = steps.every((step) => !isAbsent(step.verifier_result));
+    const { success, _audit } = outcomeFrom(isVerified ? reward : undefined);
+    const { truncated, error } = endingOf([trial, ...steps]);
     const tokens = sumOver([trial], outputTokens) ?? sumOver(steps, outputTokens);
     return {
-      id: isInPlace ? trialPath : trial.trial_name,
+      id: isInPlace ? (name === "." ? basename(home) : name) : trial.trial_name,
       task: trial.task_name,
-      run: runOf(dirname(isInPlace ? dirname(file.home) : file.home), trial.agent_info),
+      run: runOf(isInPlace ? dirname(home) : home, trial.agent_info),
       reward,
       metrics,
       length: tokens,
       tokens,
-      ...endingOf([trial, ...steps]),
-      ctrf: joinReports(folders.map((folder) => reportIn(folder, context))),
+      truncated,
+      error,
+      ctrf: joinReports(folders.map((own) => reportIn(own, context))),
       messages: messagesIn(folders, context),
-      ...outcomeFrom(isVerified ? reward : undefined),
+      success,
+      _audit,
     };
   },
 };

@@ -1,6 +1,6 @@
-import { groupedBy } from "../../rollout/collections.js";
+import { groupedBy, sumOf } from "../../rollout/collections.js";
 import type { PlanLine } from "../notes.js";
-import type { Source } from "../sources/source.js";
+import { entriesIn, type Source, singly } from "../sources/source.js";
 
 const MOST_LINES = 60;
 
@@ -13,12 +13,12 @@ const LIKENESSES: ((source: Source) => string)[] = [
 ];
 
 function lineOf(sources: Source[]): PlanLine {
-  const [{ kind, name, container, format, run, skipped }] = sources as [Source];
+  const { kind, name, container, format, run, skipped } = singly(sources[0]!)[0]!;
   const steps = sources.flatMap(({ step }) => step ?? []).sort((a, b) => a - b);
   const isOneReason = sources.every((other) => other.skipped?.reason === skipped?.reason);
   return {
     file: name,
-    files: sources.length,
+    files: sumOf(sources, entriesIn),
     container: kind === "folder" ? "folder" : (container ?? null),
     format: format ?? null,
     run: run && sources.every((other) => other.run === run) ? run : null,
@@ -30,8 +30,9 @@ function lineOf(sources: Source[]): PlanLine {
 /** The plan as reports show it: a line for each file, or in a long plan for the files that are read alike. */
 export function linesOf(plan: readonly Source[]): PlanLine[] {
   let groups = new Map<string, Source[]>();
-  for (const likeness of LIKENESSES.slice(plan.length > MOST_LINES ? 1 : 0)) {
-    groups = groupedBy(plan, likeness);
+  const isLong = sumOf(plan, entriesIn) > MOST_LINES;
+  for (const likeness of LIKENESSES.slice(Number(isLong))) {
+    groups = groupedBy(isLong ? plan : plan.flatMap(singly), likeness);
     if (groups.size <= MOST_LINES) break;
   }
   return [...groups.values()].map(lineOf);

@@ -6,7 +6,7 @@ import { formatNamed } from "../formats/index.js";
 import type { Scratch } from "../scratch.js";
 import type { ReadSettings } from "../settings.js";
 import { listed } from "../sources/folders.js";
-import { type Source, withChanges } from "../sources/source.js";
+import { type Source, singly, withChanges } from "../sources/source.js";
 import { companionsAmong } from "./companions.js";
 import { copiesAmong } from "./copies.js";
 import { convertedCopies } from "./fingerprints.js";
@@ -34,6 +34,9 @@ const RULES: readonly ((plan: readonly Source[], settings: ReadSettings) => Sour
 /** Decides, for each of the sources and for the files in those that are zips, how it is read or why it is not. */
 export async function planOf(sources: readonly Source[], planning: Planning): Promise<Source[]> {
   let plan = await lookedAt(sources, planning);
+  // A zip or a conversion can hold a copy of any one folder.
+  if (plan.some(({ skipped, traits }) => skipped?.kind === "unpacked" || traits?.conversion))
+    plan = plan.flatMap(singly);
   for (const rule of RULES) plan = withChanges(plan, await rule(plan, planning.settings));
   return plan;
 }

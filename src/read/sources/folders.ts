@@ -3,7 +3,7 @@ import { AuditError, located } from "../../rollout/errors.js";
 import { compareText } from "../../rollout/values.js";
 import { gathered } from "../formats/index.js";
 import { isTemporaryOutput } from "../scratch.js";
-import { childSource, LOG_NAME, type Source } from "./source.js";
+import { childSource, LOG_NAME, type Source, singly } from "./source.js";
 
 const COULD_BE_SHARD = /\.(gz|zstd?|zip)$|^part-|^(\d+|((global_)?step|iteration|checkpoint)[_=-]?\d+.*)$/i;
 /** Where Git, Spark and Jupyter keep copies and drafts. They are read only if named. */
@@ -49,16 +49,18 @@ export function listed(sources: Source[]): Source[] {
   const [entered, taken] = [new Set<string>(), new Set<string>()];
   const all: Source[] = [];
   const add = (source: Source): void => {
+    // Several inputs can overlap, which only single folders would show.
+    if (source.members) return void (sources.length > 1 ? singly(source).forEach(add) : all.push(source));
     const isToEnter = source.kind === "folder" && source.format === undefined;
     const seen = isToEnter ? entered : taken;
     if (seen.has(source.home)) return;
     seen.add(source.home);
     if (isToEnter) {
       const children = gathered(childrenOf(source), source);
-      // Folders that are rollouts come in thousands, and their names hold no order.
+      // The names of folders that are rollouts hold no order.
       const hasOrder = children.every(({ format }) => format === undefined);
       (hasOrder ? inNaturalOrder(children, ({ name }) => name) : children).forEach(add);
-    } else if (source.format || !source.isFound || !isTemporaryOutput(source.name)) all.push(source);
+    } else if (!source.isFound || !isTemporaryOutput(source.name)) all.push(source);
   };
   gathered(sources).forEach(add);
   // One input can lie inside a rollout's folder that another led to.

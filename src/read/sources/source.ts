@@ -34,6 +34,8 @@ export interface Source extends Place {
   readonly listKey?: string | undefined;
   /** A report that does not parse, and so stands for a rollout of unknown outcome. */
   readonly isCutReport?: boolean;
+  /** The entry stands for these subfolders, each a rollout. A job has thousands, and an entry for each would be slow. */
+  readonly members?: readonly string[];
   /** One of the few folders that are also read whole, to learn which paths their records have. */
   readonly isSampled?: boolean;
   /** For a converted log: the fingerprints of those of its sources that are read too. */
@@ -101,9 +103,13 @@ function below(parent: string, name: string): string {
   return parent.endsWith(sep) ? parent + name : parent + sep + name;
 }
 
-export function childSource({ path, name, home, input }: Source, child: string, kind: Source["kind"]): Source {
+export function childSource(
+  { path, name, home, input }: Source,
+  child: string,
+  kind: Source["kind"],
+  format?: string,
+): Source {
   const shown = name === "." ? child : below(name, child);
-  // A format may claim thousands of folders, and copies that add no key are several times faster.
   return {
     kind,
     path: below(path, child),
@@ -112,8 +118,17 @@ export function childSource({ path, name, home, input }: Source, child: string, 
     size: 0,
     isFound: true,
     input,
-    format: undefined,
+    format,
   };
+}
+
+export function entriesIn({ members }: Source): number {
+  return members?.length ?? 1;
+}
+
+/** The entry itself, or one for each of its members. */
+export function singly(entry: Source): Source[] {
+  return entry.members?.map((name) => childSource(entry, name, "folder", entry.format)) ?? [entry];
 }
 
 export function parentSource({ path, name, home, isFound, input }: Source): Source {
