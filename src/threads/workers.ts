@@ -6,8 +6,6 @@ import type { ReadSettings } from "../read/settings.js";
 import { entriesIn, type Source } from "../read/sources/source.js";
 import type { Registry } from "../reward/registry.js";
 import { sumOf } from "../rollout/collections.js";
-import type { TableData } from "../store/data.js";
-import type { Segment } from "../store/join.js";
 import { newCounter } from "./claims.js";
 import { type Joined, joinShare, joinShares } from "./join.js";
 import { type Job, lookShare, readShare, type StreamOptions } from "./share.js";
@@ -96,14 +94,10 @@ export class Workers {
     const own = await readShare(job, registry, options);
     const isAllRead = sumOf(own.units, ({ unit, next }) => next - unit) === job.sources.length;
     const shares = [own, ...(isAllRead ? [] : await Promise.all(others))];
-    return joinShares(job.sources, shares, (tables, segments) => this.join(tables, segments));
-  }
-
-  private async join(tables: TableData[], segments: readonly Segment[]): Promise<TableData> {
-    const job = { tables, segments, next: newCounter() };
-    const others = tables.length > 1 ? this.helpers.map((helper) => helper.ask("join", job)) : [];
-    const columns = joinShare(job).concat(...(await Promise.all(others)));
-    return { rows: sumOf(tables, ({ rows }) => rows), columns: Object.fromEntries(columns) };
+    return joinShares(job.sources, shares, async (join) => {
+      const joining = shares.length > 1 ? this.helpers.map((helper) => helper.ask("join", join)) : [];
+      return joinShare(join).concat(...(await Promise.all(joining)));
+    });
   }
 
   stop(): void {
