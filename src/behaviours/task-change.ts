@@ -15,6 +15,7 @@ const NEARLY_ALL_TASKS = 0.8;
 /** A phrase that moves over the run, and how many of each task's rollouts have it. */
 interface Spread {
   readonly rises: boolean;
+  readonly carriers: Int32Array;
   readonly counts: ReadonlyMap<number, number>;
 }
 
@@ -45,6 +46,21 @@ function takesOver({ rises, counts }: Spread, corpus: Corpus, times: Float64Arra
   return rises && meanOf(since, (at) => Number(has(at))) >= 0.95;
 }
 
+/** The tasks of which one rollout has only new words, and another only old ones: there the policy was changing. */
+function tasksInTransition(markers: readonly Spread[], corpus: Corpus): number {
+  const [isNew, isOld] = [true, false].map((rising) => {
+    const words = new Uint8Array(corpus.length);
+    for (const { rises, carriers } of markers) if (rises === rising) for (const carrier of carriers) words[carrier]!++;
+    // A single stray word says little where rollouts usually have many.
+    const usual = meanOf([...words.filter(Boolean)], Number);
+    return (at: number): boolean => words[at]! >= usual / 2;
+  });
+  const byTask = [...groupedBy(corpus.keys(), (at) => corpus[at]!.task).values()];
+  const hasOnly = (rollouts: number[], is: typeof isNew, isNot: typeof isNew): boolean =>
+    rollouts.some((at) => is!(at) && !isNot!(at));
+  return byTask.filter((rollouts) => hasOnly(rollouts, isNew, isOld) && hasOnly(rollouts, isOld, isNew)).length;
+}
+
 /** If the phrases show that the tasks change, which sort each task is of: it has new words, old ones, both or neither. */
 export function sortsOfTask(
   corpus: Corpus,
@@ -60,13 +76,14 @@ export function sortsOfTask(
       .filter(({ evidence }) => sign * evidence.time >= PART_OF_BAR * bar && !kindsOf(evidence).includes("paid"))
       .sort((a, b) => sign * (b.evidence.time - a.evidence.time))
       .slice(0, MOST_EXAMINED)
-      .map(({ carriers }) => ({ rises: sign > 0, counts: countsByTask(corpus, carriers) }));
+      .map(({ carriers }) => ({ rises: sign > 0, carriers, counts: countsByTask(corpus, carriers) }));
   const moving = [...strongest(1), ...strongest(-1)];
   const markers = moving.filter(
     (own) => isAllOrNone(own, sizes) || moving.some((other) => divideTheTasks(own, other, sizes.size)),
   );
   // If no task's words went away, a phrase that all rollouts take up at once may well be the policy's.
   if (markers.every((marker) => takesOver(marker, corpus, times))) return undefined;
+  if (tasksInTransition(markers, corpus) >= 2) return undefined;
   const [ofNew, ofOld] = [true, false].map(
     (isNew) => new Set(markers.flatMap(({ rises, counts }) => (rises === isNew ? [...counts.keys()] : []))),
   );

@@ -165,6 +165,16 @@ describe("what is no behaviour", () => {
     expect((await listedIn(training(everywhere)))[0]).toMatchObject({ kinds: ["rising"], onset: 12, late: 1 });
   });
 
+  it("and so is a collapse on fresh tasks, which only two groups show half done", async () => {
+    const collapsing = (rollout, random) => {
+      const { group, commands } = rollout;
+      rollout.task = `fresh${group}`;
+      const isOld = group < 60 || (group < 62 && random.chance(0.5));
+      commands.splice(0, 9, ...(isOld ? ["think first", "think again"] : ["zzz"]));
+    };
+    expect((await listedIn(training(collapsing, { size: 8 })))[0]).toMatchObject({ phrase: "sh zzz", onset: 12 });
+  });
+
   it("a phrase that straddles two turns", async () => {
     const ordered = (rollout) => {
       rollout.commands.length = 0;
