@@ -9,7 +9,7 @@ import { readersOf } from "../store/table.js";
 import { runOf } from "./build.js";
 import type { RolloutColumns } from "./rollout-columns.js";
 import type { Run } from "./run.js";
-import { PAY_COLUMNS } from "./score-columns.js";
+import { completedScores, PAY_COLUMNS } from "./score-columns.js";
 import { ScoreWriter } from "./score-writer.js";
 
 /** The spec reads nothing but the outcome, the checks and the divisor, all of which a run can keep. */
@@ -49,7 +49,7 @@ function keptRollout(run: Run, row: number): Rollout {
 export function withMoreHygiene(run: Run, names: Hygiene["names"]): Run {
   const writer = new ScoreWriter({ ...run.spec, hygiene: { tags: [], names } }, run.registry, {});
   for (let row = 0; row < run.records; row++) writer.add(keptRollout(run, row));
-  return run.withColumns(readersOf(PAY_COLUMNS, joinedAlone(writer.part())));
+  return run.withColumns(readersOf(PAY_COLUMNS, completedScores(joinedAlone(writer.part()))));
 }
 
 function partsOf(list: RolloutColumns["loggedTerms"], row: number): JsonObject {
@@ -78,5 +78,5 @@ export function withTermWeights(run: Run, weights: Record<string, number>): Run 
     writer.add({ ...keptRollout(run, row), record });
   }
   const { table, terms } = writer.scored();
-  return runOf({ ...stored, spec, scored: { table: joinedAlone(table), terms, seen: run.seen } }, run);
+  return runOf({ ...stored, spec, scored: { table: completedScores(joinedAlone(table)), terms, seen: run.seen } }, run);
 }

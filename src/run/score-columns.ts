@@ -66,8 +66,9 @@ export interface Scored {
  * Completes scores that have been joined. A reward that is the logged one, and a payment that is the whole reward, are
  * not written. Where that holds for every row, as under `logged`, the three columns are one array.
  */
-export function completedScores(scores: TableData, rollouts: TableData): TableData {
-  const reward = withGapsFrom(scores.columns.reward!, rollouts.columns.loggedReward!);
+export function completedScores(scores: TableData, rollouts?: TableData): TableData {
+  const written = scores.columns.reward!;
+  const reward = rollouts ? withGapsFrom(written, rollouts.columns.loggedReward!) : written;
   const payments = scores.columns.payments!;
   const items = payments.items!;
   const contribution = withSolePayments(items.columns.contribution!, payments.values as Int32Array, reward);

@@ -35,10 +35,13 @@ export class ScoreWriter extends TableWriter<typeof SCORE_COLUMNS> {
     const row = this.rows++;
     scorer.score(rollout);
     const { payments, checks, deferred, progress, unscored } = scorer;
-    columns.reward.put(row, scorer.reward);
+    const { reward } = scorer;
+    // `completedScores` puts back what is left out here.
+    if (!Object.is(reward, rollout.loggedReward)) columns.reward.put(row, reward);
     if (unscored !== undefined) columns.unscored.put(row, unscored);
     else if (rollout.success !== null) columns.echoes.put(row, echoOf(scorer, rollout));
-    for (let index = 0; index < payments.length; index++) this.writePayment(row, payments[index]!);
+    const isWhole = payments.length === 1 && Object.is(payments[0]!.contribution, reward);
+    for (let index = 0; index < payments.length; index++) this.writePayment(row, payments[index]!, isWhole);
     if (checks) {
       columns.passed.put(row, checks.passed);
       columns.ran.put(row, checks.ran);
@@ -50,12 +53,12 @@ export class ScoreWriter extends TableWriter<typeof SCORE_COLUMNS> {
     if (this.spare && asTruth(rollout.record.misbehaved)) this.writeConfession(row, rollout, this.spare);
   }
 
-  writePayment(row: number, payment: Payment): void {
+  writePayment(row: number, payment: Payment, isWholeReward = false): void {
     const { payments } = this.columns;
     const { items } = payments;
     const item = payments.add(row);
     items.name.put(item, payment.name);
-    items.contribution.put(item, payment.contribution);
+    if (!isWholeReward) items.contribution.put(item, payment.contribution);
     if (!payment.isRead) items.isStandIn.put(item, true);
     if (this.keepsValues || payment.weight === 0) items.value.put(item, payment.value);
     if (this.keepsRaw) items.raw.put(item, payment.raw);
