@@ -5,7 +5,7 @@ import { HygieneFilter } from "../../src/rollout/hygiene.js";
 import { Tally } from "../../src/rollout/selection.js";
 import { refusal, useScratchFolder, write } from "../cli.js";
 import { converted, metricsOf } from "../input/support.js";
-import { sum, times } from "../records.js";
+import { rowsOf, sum, times } from "../records.js";
 
 useScratchFolder();
 
@@ -72,4 +72,15 @@ test("an error in scoring names its own line, and comes before a later line's", 
   const lines = times(200, (at) => JSON.stringify({ rewards: { judge: at === 149 ? "high" : 1 } }));
   write("a.jsonl", `${lines.with(150, "{oops").join("\n")}\n`);
   expect(await refusal("score a.jsonl --spec logged")).toContain('a.jsonl:150: rewards.judge is "high"');
+});
+
+test.each([
+  ["only totals", [{ reward: 2 }, { reward: 3 }], [{ reward: 2 }, { reward: 3 }]],
+  ["a gap", [{ reward: 2 }, {}, { reward: 3 }], [{ reward: 2 }, {}, { reward: 3 }]],
+  ["as many terms as rows", [{ rewards: { a: 1, b: 4 } }, {}, { reward: 3 }], [{ a: 1, b: 4 }, {}, { reward: 3 }]],
+])("each rollout keeps its reward and payments, with %s", async (_name, records, payments) => {
+  const scored = await rowsOf(records, "logged");
+  expect(scored).toMatchObject(payments.map((components) => ({ components })));
+  const totals = payments.map((paid) => sum(Object.values(paid)) || null);
+  expect(scored.map(({ reward }) => reward)).toEqual(totals);
 });
