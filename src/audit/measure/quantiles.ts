@@ -7,9 +7,9 @@ export class Sample {
   size = 0;
   private readonly frequencies = new Map<number, number>();
 
-  add(value: number): void {
-    this.frequencies.set(value, (this.frequencies.get(value) ?? 0) + 1);
-    this.size++;
+  add(value: number, times = 1): void {
+    this.frequencies.set(value, (this.frequencies.get(value) ?? 0) + times);
+    this.size += times;
   }
 
   /** By linear interpolation, as NumPy's default. */
@@ -32,9 +32,13 @@ export class Sample {
 /** How many scenario checks ran, for every rollout that ran one, whatever its outcome. */
 export function checkCountsByFamily({ rollouts, columns: { family, ran } }: Run): Map<string, Sample> {
   const samples = Array.from({ length: family.texts.count }, () => new Sample());
-  for (let at = 0; at < rollouts.length; at++) {
-    const row = rollouts[at]!;
-    if (ran.at(row) > 0) samples[family.numberAt(row)]!.add(ran.at(row));
+  // The rollouts of a group mostly run the same checks, and are added together.
+  for (let from = 0, to = 1; from < rollouts.length; to++) {
+    const count = ran.at(rollouts[from]!);
+    const name = family.numberAt(rollouts[from]!);
+    while (to < rollouts.length && ran.at(rollouts[to]!) === count && family.numberAt(rollouts[to]!) === name) to++;
+    if (count > 0) samples[name]!.add(count, to - from);
+    from = to;
   }
   return new Map(samples.flatMap((sample, number) => (sample.size > 0 ? [[family.texts.at(number), sample]] : [])));
 }

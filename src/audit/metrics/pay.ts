@@ -45,18 +45,13 @@ export const highScoringSuccesses: Measure = total(highScoring("isSuccess"));
 
 /** The lowest reward of each training run, by the number of its name: of all rollouts, or of its successes. */
 export function lowestByRun(run: Run, among: "all" | "successes"): Float64Array {
-  const { rollouts, columns } = run;
-  const [rewards, outcomes, unscored] = [
-    columns.reward.values,
-    run.codesOf(columns.success),
-    run.codesOf(columns.unscored),
-  ];
-  // A place for each outcome spares the loop a branch.
+  const { columns } = run;
+  const [rewards, names, outcomes] = [columns.reward.values, columns.run.values, run.codesOf(columns.success)];
+  // A place for each outcome spares the loop a branch, and a new lowest is rare.
   const lowest = new Float64Array(3 * columns.run.texts.count).fill(Infinity);
-  for (let at = 0; at < rollouts.length; at++) {
-    const row = rollouts[at]!;
-    const place = 3 * columns.run.numberAt(row) + outcomes[row]!;
-    if (unscored[row] === 0 && rewards[row]! < lowest[place]!) lowest[place] = rewards[row]!;
+  for (let row = 0; row < rewards.length; row++) {
+    const place = outcomes[row]! + (names.length > 0 ? 3 * names[row]! : 0);
+    if (rewards[row]! < lowest[place]! && run.isScored(row) && run.isRollout(row)) lowest[place] = rewards[row]!;
   }
   return new Float64Array(columns.run.texts.count).map((_, name) =>
     among === "all"

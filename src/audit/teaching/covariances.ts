@@ -1,4 +1,5 @@
 import { TOLERANCE } from "../../rollout/values.js";
+import type { ScoredRollouts } from "../../run/block-rollouts.js";
 
 /** Successes, failures, and those of unknown outcome. */
 const KINDS = 3;
@@ -46,24 +47,56 @@ export class Covariance {
   }
 
   closeGroup(): void {
-    const { byKind, count } = this;
+    this.addGroup(this.products, this.featureSquares, this.advantageSquares);
+    this.count = this.products = this.featureSquares = this.advantageSquares = 0;
+  }
+
+  /** The same for a column of features, NaN where a rollout lacks it, and several times as fast as `add`. */
+  addColumn({ starts, isSuccess, isFailure }: ScoredRollouts, features: Float64Array, advantages: Float64Array): void {
+    const { byKind } = this;
+    for (let group = 0, at = 0; group + 1 < starts.length; group++) {
+      const end = starts[group + 1]!;
+      while (at < end && !Number.isFinite(features[at]! + advantages[at]!)) at++;
+      if (at === end) continue;
+      const first = at;
+      let products = 0;
+      let featureSquares = 0;
+      let advantageSquares = 0;
+      for (; at < end; at++) {
+        const f = features[at]! - features[first]!;
+        const a = advantages[at]! - advantages[first]!;
+        if (!Number.isFinite(f + a)) continue;
+        const kind = 3 * isSuccess[at]! + 6 * isFailure[at]!;
+        byKind[kind]!++;
+        byKind[kind + 1]! += f;
+        byKind[kind + 2]! += a;
+        products += f * a;
+        featureSquares += f * f;
+        advantageSquares += a * a;
+      }
+      this.addGroup(products, featureSquares, advantageSquares);
+    }
+  }
+
+  private addGroup(products: number, featureSquares: number, advantageSquares: number): void {
+    const { byKind } = this;
+    let count = 0;
     let f = 0;
     let a = 0;
     let betweenKinds = 0;
     for (let at = 0; at < byKind.length; at += 3) {
-      if (byKind[at] === 0) continue;
+      count += byKind[at]!;
       f += byKind[at + 1]!;
       a += byKind[at + 2]!;
-      betweenKinds += (byKind[at + 1]! * byKind[at + 2]!) / byKind[at]!;
+      betweenKinds += (byKind[at + 1]! * byKind[at + 2]!) / (byKind[at]! + Number(byKind[at] === 0));
       byKind[at] = byKind[at + 1] = byKind[at + 2] = 0;
     }
     if (count > 1) this.groups++;
     this.rollouts += count;
-    this.withAdvantage += this.products - (f * a) / count;
-    this.beyondOutcome += this.products - betweenKinds;
-    this.ofFeature += this.featureSquares - (f * f) / count;
-    this.ofAdvantage += this.advantageSquares - (a * a) / count;
-    this.count = this.products = this.featureSquares = this.advantageSquares = 0;
+    this.withAdvantage += products - (f * a) / count;
+    this.beyondOutcome += products - betweenKinds;
+    this.ofFeature += featureSquares - (f * f) / count;
+    this.ofAdvantage += advantageSquares - (a * a) / count;
   }
 
   /** Takes in other groups, which may have come from another thread as plain data. */

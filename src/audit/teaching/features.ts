@@ -19,11 +19,11 @@ function numbers(column: Numbers): Field {
 }
 
 function bits(column: Choices<boolean | null | undefined>, ifSilent = Number.NaN): Field {
+  const byCode = new Float64Array(3).fill(ifSilent);
+  for (const value of [false, true]) byCode[column.codeOf(value)] = Number(value);
   return (rows, into) => {
-    for (let at = 0; at < rows.length; at++) {
-      const value = column.at(rows[at]!);
-      into[at] = typeof value === "boolean" ? Number(value) : ifSilent;
-    }
+    const codes = column.values;
+    for (let at = 0; at < rows.length; at++) into[at] = byCode[codes[rows[at]!]!]!;
   };
 }
 

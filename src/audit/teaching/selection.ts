@@ -53,27 +53,9 @@ export function correlate(block: Block, sums: Covariances): void {
   for (const [position, { fill }] of fields.entries()) {
     fill(block.scored.rows, values);
     sums[position] ??= new Covariance();
-    correlateField(block, values, advantages, sums[position]);
+    sums[position].addColumn(block.scored, values, advantages);
   }
   for (const list of lists) correlateList(block, list.values, advantages, sums, list.first);
-}
-
-function correlateField(
-  { scored, groupCount }: Block,
-  values: Float64Array,
-  advantages: Float64Array,
-  sums: Covariance,
-): void {
-  const { starts, isSuccess, isFailure } = scored;
-  for (let group = 0; group < groupCount; group++) {
-    let isOpen = false;
-    for (let at = starts[group]!; at < starts[group + 1]!; at++) {
-      if (!Number.isFinite(values[at]! + advantages[at]!)) continue;
-      sums.addOfKind(values[at]!, advantages[at]!, isSuccess[at]! + 2 * isFailure[at]!);
-      isOpen = true;
-    }
-    if (isOpen) sums.closeGroup();
-  }
 }
 
 function correlateList(
