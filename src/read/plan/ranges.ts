@@ -4,7 +4,8 @@ import type { Source } from "../sources/source.js";
 
 // A byte of a table takes several times as long to read as one of JSON.
 const JSON_RANGE_BYTES = 4 * 2 ** 20;
-const LONGEST_JSON_RANGE = 2 * JSON_RANGE_BYTES;
+// To show one rollout, its range is read again.
+const LONGEST_JSON_RANGE = 4 * JSON_RANGE_BYTES;
 const TABLE_RANGE_BYTES = 2 ** 20;
 export const SMALLEST_SPLIT_BYTES = 2 * TABLE_RANGE_BYTES;
 // Each range opens the file anew, and in a table reads its header or footer again.
