@@ -15,7 +15,7 @@ export interface DiffOptions extends Omit<AuditOptions, "labels"> {
 }
 
 /** One of the two logs. */
-export interface DiffedLog {
+interface DiffedLog {
   readonly input: string;
   readonly rollouts: number;
   readonly unscored: number;
