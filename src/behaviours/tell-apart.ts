@@ -33,10 +33,16 @@ function isListed(rank: number, ahead: number): boolean {
   return ahead < MOST_LISTED || rank === RANKS.disputed;
 }
 
+/** A longer form of a listed phrase earns its own place only by being new. */
+function isOldVariant({ behaviour: { phrase, early, late } }: Described, listed: Described): boolean {
+  return early !== null && early > late! / 4 && phrase!.includes(listed.behaviour.phrase!);
+}
+
 function shortlistOf(described: readonly Described[]): Described[] {
   const rank = ({ shortcut, evidence }: Described): number => (shortcut ? -1 : rankOf(evidence));
   const ranked = described.toSorted((a, b) => rank(a) - rank(b) || weightOf(b) - weightOf(a));
   return ranked
+    .filter((own, at) => !ranked.slice(0, at).some((other) => isOldVariant(own, other)))
     .filter((own, at) => at - ranked.findIndex((other) => rank(other) === rank(own)) < MOST_OF_ONE_RANK)
     .filter((own, at) => isListed(rank(own), at));
 }
