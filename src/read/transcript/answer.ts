@@ -23,6 +23,8 @@ const END_OF_THOUGHT = mark("</think>");
 
 const END_OF_TEXT = /<[|｜][\w▁]{1,40}[|｜]>|<\/s>|<eos>|<end_of_turn>/;
 const NUMBER = /^([-+]?)(?:\\?\$)?(?=\.?\d)([1-9]\d{0,2}(?:,\d{3})+|\d*)(?:\.(\d*))?$/;
+/** "72 apples" answers 72, but "72 or 73" does not. */
+const NUMBER_THEN_WORDS = /^([-+$]?[\d,.]*\d)\s+\p{L}{2}(?!\p{L}*\s+[-$]?\d)/u;
 const FRACTION = /^(-?)\\[dt]?frac\{(\d{1,6})\}\{(\d{1,6})\}$/;
 /** An empty mark with more after it than this only quotes the instructions: "in \boxed{}. Let me see…". */
 const LONGEST_POSTSCRIPT = 200;
@@ -42,7 +44,7 @@ function closingBraceIn(rest: string): number {
 /** Where the last mark before `end` starts, or -1. */
 function lastMark({ opening, spelling }: Mark, text: Text, end: number): number {
   if (typeof text !== "string") return text.lastIndexOf(spelling, end);
-  // V8 searches forwards many times faster, so that is how to learn that there is none.
+  // V8's backward search is slow, so a forward one first checks that there is a mark: near the end, or anywhere.
   const isThere = end >= opening.length && (text.includes(opening, end - LONGEST_POSTSCRIPT) || text.includes(opening));
   return isThere ? text.lastIndexOf(opening, end - opening.length) : -1;
 }
@@ -80,14 +82,14 @@ function enclosedAnswerOf(text: Text): string | undefined {
   return endsEmpty ? "" : undefined;
 }
 
-/** The line after the last hashes. Words after a number are no part of it, unless they lead to another: "2 or 3". */
+/** The line after the last hashes. */
 function answerAfterHashes(text: Text): string | undefined {
   const at = lastMark(HASHES, text, text.length);
   if (at < 0) return undefined;
   const rest = textAfter(HASHES, text, at, text.length);
   if (rest.includes(END_OF_THOUGHT.opening)) return undefined;
   const line = /\S[^\n]*/.exec(beforeEndOfText(rest))?.[0].trim();
-  return line && (/^([-+$]?[\d,.]*\d)\s+\p{L}{2}(?!\p{L}*\s+[-$]?\d)/u.exec(line)?.[1] ?? line);
+  return line && (NUMBER_THEN_WORDS.exec(line)?.[1] ?? line);
 }
 
 function searchable(text: Text): Text {
@@ -115,6 +117,7 @@ export function referenceIn(solution: string): string | undefined {
   return answer === "" ? undefined : byValue(answer);
 }
 
+/** `reference` comes from `referenceIn`. A number after hashes is an answer even beside an empty box or tag. */
 export function judgeAnswer(reply: Text, reference: string | undefined): "empty" | "matches" | "other" {
   const text = searchable(reply);
   const enclosed = enclosedAnswerOf(text);

@@ -1,5 +1,6 @@
 // Reads what comes before a value in an object: `, "status": `.
-// Records of a log repeat these bytes, so each place remembers what it held last, and a match spares all the rest.
+// Records of a log repeat these bytes, so each position in an object (a place) keeps memos of what it held last.
+// A member that matches one needs no parsing and no look-up of its key.
 import { Byte, EntryField, Keep, Region, SelectorField } from "../protocol";
 import { findEncodedKey } from "./host";
 import { byteAt, countLines, differingBytes, expect, isLenient, line, newlineIsSpace, skipSpace } from "./source";
@@ -7,7 +8,7 @@ import { findClosingQuote, skipPlainText } from "./strings";
 import { findEntry } from "./table";
 import { reserve, write, writeRawText, writeShortText } from "./tape";
 
-/** Byte offsets in what a place remembers. Its text comes first. */
+/** Byte offsets in a memo. Its text comes first. */
 enum Memo {
   Length = 32,
   Newlines = 36,
@@ -60,7 +61,7 @@ export function enterMember(start: usize, selector: usize, place: usize): usize 
   return memo;
 }
 
-/** More white space may stand here than the memo had. */
+/** Where the value of the member at `start` begins, or white space before it that the memo lacks. */
 // @inline
 export function valueStart(start: usize, memo: usize): usize {
   return start + load<usize>(memo, Memo.Length);
