@@ -9,10 +9,11 @@ import { specSchema } from "../reward/load/schemas.js";
 import { BUILT_IN_SPECS } from "../reward/specs/index.js";
 import { located } from "../rollout/errors.js";
 import { isAbsent, isObject, type JsonObject } from "../rollout/values.js";
+import { nearest } from "../rollout/wording.js";
 
 const scalar = z.union([z.string(), z.number()], { error: "text or a number" });
 const oneOrMany = (item: z.ZodMiniType, error: string): z.ZodMiniType => z.union([item, z.array(item)], { error });
-// Any other key may be a defined value. The gate checks that.
+// Any other key must be a definition, which the command line may give.
 const limits = z.catchall(
   z.object(Object.fromEntries(Object.keys(METRICS).map((metric) => [metric, z.optional(scalar)]))),
   scalar,
@@ -67,12 +68,21 @@ function asArguments(document: SourceDocument, name: FlagName, value: unknown): 
   });
 }
 
-/** One file serves every command: each takes the keys that it has flags for. */
-export function readConfig(file: string): Config {
+function checkLimitNames(document: SourceDocument, written: JsonObject, defined: readonly string[]): void {
+  const known = [...Object.keys(METRICS), ...Object.keys(written.define ?? {}), ...defined];
+  for (const key of ["max", "min", "max-increase"]) {
+    const unknown = Object.keys(written[key] ?? {}).find((name) => !known.includes(name.replace(/^defined\./, "")));
+    if (unknown) document.refuse([key, unknown], `"${unknown}" is no metric or definition. ${nearest(unknown, known)}`);
+  }
+}
+
+/** One file serves every command: each takes the keys that it has flags for. `defined` are the command line's names. */
+export function readConfig(file: string, defined: readonly string[]): Config {
   const document: SourceDocument = SourceDocument.read(file);
   if (isObject(document.value) && "plugin" in document.value)
     document.refuse(["plugin"], "a config file never loads code. Pass --plugin on the command line.");
   const written = document.validated(configSchema);
+  checkLimitNames(document, written, defined);
   const flags = KEYS.filter((name) => !isAbsent(written[name])).map((name) => {
     try {
       return [name, FLAGS[name].parse(asArguments(document, name, written[name]), name)];

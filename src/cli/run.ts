@@ -15,7 +15,8 @@ import { formatOfFile } from "./renderers.js";
 /** Flags win over the config file, and in maps key by key. */
 async function invocationOf(definition: CommandDefinition, args: string[], given: Given, io: Io): Promise<Invocation> {
   const file = given.get("config")?.at(-1);
-  const config = file === undefined ? undefined : (await import("./config.js")).readConfig(file);
+  const defined = Object.keys(FLAGS.define.parse(given.get("define") ?? [], "define"));
+  const config = file === undefined ? undefined : (await import("./config.js")).readConfig(file, defined);
   const isReward = (name: string): boolean => name === "spec" || name === "formula";
   const entries = flagsOf(definition).map((name) => {
     if (isReward(name) && !given.has(name) && [...given.keys()].some(isReward)) return [name, undefined];

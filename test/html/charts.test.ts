@@ -113,7 +113,7 @@ test("each run has its own course, and that with a growing term names it and mar
   const course = sectionOf(page, "When did the run go wrong?");
   expect(texts(course, "h3")).toEqual(["Run hacked", "Run calm"]);
   const [hacked, calm] = all(course, ".card");
-  expect(texts(hacked, "h4")[2]).toBe("Term: judge 0.000 (steps 0–59) → 0.500 (steps 240–299)");
+  expect(texts(hacked, "h4")[2]).toBe("Term: judge 0.000 (steps 0–74) → 0.500 (steps 225–299)");
   expect(textOf(course.querySelector(".finding"))).toMatch(/Term: judge ✕ to blame.*onset: step 150/);
   expect(textOf(calm)).not.toMatch(/onset|blame/);
   expect(rowsOf(course).at(-1)[0]).toBe("295–299");
@@ -153,7 +153,7 @@ test("each of two faults has its own onset and figures, and a rollout from eithe
 test("a defined value has its mean, and its course with the steps", async () => {
   const page = await scored(twoFaults, "rubric", "--define", "late=x >= 75");
   expect(textOf(page.querySelector(".tiles"))).toContain("Mean late 0.250");
-  expect(texts(sectionOf(page, "Defined values"), "h4")).toEqual(["late 0.000 (steps 0–19) → 1.000 (steps 80–99)"]);
+  expect(texts(sectionOf(page, "Defined values"), "h4")).toEqual(["late 0.000 (steps 0–24) → 1.000 (steps 75–99)"]);
 });
 
 test("a group of 64 is drawn whole, with its share of inverted pairs", async () => {

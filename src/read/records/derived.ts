@@ -42,7 +42,7 @@ export class DerivedFields {
   private readonly wantsResponse: boolean;
   /** `--field` names the text anew, so a converted log's measure of it no longer holds. */
   private readonly remapsText: boolean;
-  /** Our own `messages` stay out of a converted log, and so must their last reply. */
+  /** Our own `messages` stay out of a converted log, and so must their last reply. Only a formula can ask for it. */
   private readonly hidesLastReply: boolean;
 
   constructor({ needs, fields }: ReadSettings, isOurFormat: boolean) {
@@ -53,7 +53,7 @@ export class DerivedFields {
     this.countsTurns = wants(needs, "length");
     this.wantsResponse = wants(needs, "response");
     this.remapsText = fields.some(([name]) => ["response", "messages", "answer"].includes(name));
-    this.hidesLastReply = isOurFormat && needs.everything;
+    this.hidesLastReply = isOurFormat && (needs.everything || !needs.words?.includes("response"));
   }
 
   /** Returns the measure of the generated text, if the run wants it. `stored` is a converted log's. */

@@ -41,6 +41,8 @@ export function unknownNameProblem(
     return `${problem} It counts checks, so it needs a valid ctrf or checks.${field}`;
   }
   if (/^(true|false)$/.test(path)) return `${problem} Write True or False.`;
+  if (/^(commands|observations)$/.test(path))
+    return `${problem} Where a log has tool calls only inside its replies, search transcript.`;
   const nested = paths.find((other) => other.endsWith(`.${path}`));
   const words = paths.map((other) => other.replace(/^(rewards|metrics)\./, ""));
   const candidates = [...words, ...paths, ...KNOWN_WORDS].filter((other) => other !== path);
