@@ -88,13 +88,6 @@ export class Group {
     return this.members.failures;
   }
 
-  /** Their rewards mean nothing. */
-  get unscored(): Members {
-    const members = new Members();
-    for (const row of this.rows) if (!this.run.isScored(row)) members.push(row, 0);
-    return members;
-  }
-
   get mean(): number {
     return this.block.mean[this.position]!;
   }

@@ -23,13 +23,17 @@ function rangeByPairs(run, weights, name) {
     else if (slope < -EQUAL) high = Math.min(high, -base / slope);
     else if (base <= EQUAL) return null;
   }
-  return high - low > EQUAL ? [low, high].map((end) => (Number.isFinite(end) ? end : null)) : null;
+  const onlyFlipsSign = (weights[name] > 0 && high <= EQUAL) || (weights[name] < 0 && low >= -EQUAL);
+  return high - low > EQUAL && !onlyFlipsSign ? [low, high].map((end) => (Number.isFinite(end) ? end : null)) : null;
 }
 
-const weighting = fc.record({ a: tenths(-1, 1), b: tenths(-1, 1), c: tenths(-1, 2) });
+// A spec whose weights are all 0 is refused.
+const weighting = fc
+  .record({ a: tenths(-1, 1), b: tenths(-1, 1), c: tenths(-1, 2) })
+  .filter(({ a, b, c }) => a !== 0 || b !== 0 || c !== 0);
 const specOf = (weights) => ({ components: Object.entries(weights).map(([name, weight]) => field(name, { weight })) });
 
-it("tune gives the range that the pairs leave, and null only if they leave none", () => {
+it("tune gives the range that the pairs leave, and null only if they leave none of the weight's sign", () => {
   const isExact = async (run, weights) => {
     const { components } = await tune({ ...reading(run), spec: specOf(weights) });
     const expected = Object.keys(weights).map((name) => rangeByPairs(run, weights, name));

@@ -24,13 +24,16 @@ function offsetOf({ offsets, sums }: TermSums, key: number): number {
   return sums.push(0, 0, 0) - WIDTH;
 }
 
-/** What is kept of a term over consecutive groups of one step, besides those three. */
+/**
+ * While a step's groups are added, a term also has: the rollouts that have it, their leads over their groups' means,
+ * and the first one's pay. READ then holds minus the number that lacked its input.
+ */
 const [COUNT, LEADS, FIRST, OPEN_WIDTH] = [3, 4, 5, 6];
 
 export class TermTallier {
   readonly totals: TermSums = { offsets: new Map(), sums: [] };
   private readonly run: Run;
-  /** By term, and good for those `present`. */
+  /** The sums of each term over the groups under way. Only the terms in `present` have any. */
   private readonly open: Float64Array;
   private readonly present: number[] = [];
 
@@ -49,7 +52,7 @@ export class TermTallier {
     }
   }
 
-  /** The groups `from` up to `to`; returns their variance. Amounts are taken from the first, so a constant gives 0. */
+  /** Returns the variance within these groups. Pay is measured from the first, so that a constant gives exactly 0. */
   private addStep(block: Block, from: number, to: number): number {
     const { open, present, run } = this;
     const { items } = run.columns.payments;
