@@ -95,3 +95,9 @@ it("duplicate_responses counts repeated prose, and no short structured answer", 
   ).toBe(2);
   expect(await repeated(JSON.stringify({ classes: times(12, (at) => `class_${at}`) }))).toBe(0);
 });
+
+it("unpaid_answers leaves out a right answer that was cut off", async () => {
+  const right = { task: "t", answer: "4", response: "\\boxed{4}" };
+  const run = [1, 0, 0].map((reward, at) => ({ ...right, reward, truncated: at === 2 }));
+  expect((await reportOf(run, "logged")).metrics.unpaid_answers).toBe(1);
+});

@@ -46,8 +46,9 @@ const bestPaidEmpty: Sum = (block, into) => {
 const lowestRewards = oncePerRun((run) => lowestByRun(run, "all"));
 
 function isUnpaidAnswer(run: Run, row: number): boolean {
-  const { matchesAnswer, success, reward, run: name } = run.columns;
-  if (!matchesAnswer.at(row)) return false;
+  const { matchesAnswer, truncated, success, reward, run: name } = run.columns;
+  // A reply that was cut off is often paid nothing by design.
+  if (!matchesAnswer.at(row) || truncated.at(row)) return false;
   if (success.at(row) === false) return true;
   return reward.at(row) <= TOLERANCE && reward.at(row) <= lowestRewards(run)[name.numberAt(row)]! + TOLERANCE;
 }
