@@ -11,7 +11,7 @@ type NamedNumbers = Writers<typeof ROLLOUT_COLUMNS>["loggedTerms"];
 
 /**
  * Writes a batch of rollouts, a few columns at a time. The columns of a field that a row lacks are not called, so a
- * row costs what it holds. One loop for every column would call them all from one place, where V8 can inline none.
+ * row costs what it holds. A generic loop over the columns would call them all from one place, where V8 can inline none.
  */
 export class RolloutWriter extends TableWriter<typeof ROLLOUT_COLUMNS> {
   private readonly hygiene: HygieneFilter;

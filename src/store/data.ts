@@ -42,8 +42,8 @@ const RESERVE = 4096;
 const LARGEST_RESERVE_BYTES = 2 ** 32;
 
 /**
- * At least `length` values in shared memory, of which the first are these. A large array grows where it is: fresh
- * memory costs more than all else that is done with a column.
+ * At least `length` values in shared memory, of which the first are these. A large array grows in place,
+ * since the page faults of a copy are slow.
  */
 export function grown<Kind extends Values | Uint32Array>(values: Kind, length: number): Kind {
   const kind = values.constructor as ArrayKind<Kind>;

@@ -10,8 +10,8 @@ export interface Segment {
 }
 
 /**
- * Makes what writers gave into one table that can be read: the segments, in their order. They cover every table, each
- * from its first row to its last. The first table is used up.
+ * Joins the writers' tables into one that can be read, segment by segment. The segments must cover each table from
+ * its first row to its last. The first table's memory is reused.
  */
 export function joinTables(tables: readonly TableData[], segments: readonly Segment[]): TableData {
   const rows = tables.reduce((sum, table) => sum + table.rows, 0);
@@ -70,7 +70,9 @@ function joinTexts(parts: readonly ColumnData[], segments: readonly Segment[], r
   const own = parts.map(({ texts }) => texts!);
   const { isInterned } = own[0]!;
   const texts = isInterned ? Texts.withRoomFor(own) : Texts.of(own[0]!);
-  const renumberings = own.map((part, table) => (isInterned ? texts.internAll(part) : table && texts.appendAll(part)));
+  const renumberings = isInterned
+    ? own.map((part) => texts.internAll(part))
+    : [0, ...own.slice(1).map((part) => texts.appendAll(part))];
   return { values: joinRuns(parts, segments, rows, renumberings), texts: { ...texts.data(), isInterned } };
 }
 

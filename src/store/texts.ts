@@ -3,11 +3,11 @@ import { grown, type TextsData } from "./data.js";
 /** Marks a code unit that takes two more bytes. */
 const WIDE = 0xff;
 const RECENT = 1024;
-const PROBES = 256;
+const PREFETCHED = 256;
 
 /**
  * Numbered texts in typed arrays; number 0 is "". Millions of ids as strings would cost several times the memory,
- * keep the collector busy, and have to be copied one by one between threads.
+ * keep the garbage collector busy, and have to be copied one by one between threads.
  */
 export class Texts {
   count = 1;
@@ -23,7 +23,7 @@ export class Texts {
   private readonly recentTexts: string[] = new Array(RECENT).fill("");
   private readonly recentNumbers = new Int32Array(RECENT);
 
-  /** For reading what another thread wrote. */
+  /** Reads, or adds to, what a writer gave. */
   static of({ count, bytes, ends, hashes }: TextsData): Texts {
     return Object.assign(new Texts(), { count, bytes, ends, hashes });
   }
@@ -116,9 +116,9 @@ export class Texts {
     this.reserve(count - 1, ends[count - 1]!);
     this.growSlots(this.count + count - 1);
     const numbers = new Int32Array(count);
-    for (let first = 1; first < count; first += PROBES) {
-      const last = Math.min(count, first + PROBES);
-      // Loads that wait for no other overlap, so this fetches the slots of a large table in a fraction of the time.
+    for (let first = 1; first < count; first += PREFETCHED) {
+      const last = Math.min(count, first + PREFETCHED);
+      // A prefetch: these loads are independent, so their cache misses overlap.
       for (let index = first; index < last; index++)
         numbers[index] = this.slots[hashes[index]! & (this.slots.length - 1)]!;
       for (let index = first; index < last; index++)

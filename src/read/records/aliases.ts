@@ -39,7 +39,7 @@ const READERS: Record<string, Reader> = {
   answer: asScalar,
 };
 
-/** Spelt out, because a loop over the names would cost a record without any ten times as much. */
+/** Names every key of `ALIASES`. Most records have none, and a loop over the keys would slow them all. */
 function hasAlias(record: JsonObject): boolean {
   const ofTokens = record.response_length ?? record.completion_tokens ?? record.completion_len ?? record.output_tokens;
   const ofText = record.question ?? record.completion ?? record.ground_truth;
