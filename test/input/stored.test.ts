@@ -4,9 +4,9 @@ import { beforeEach, expect, test } from "vitest";
 import { json, ROOT, refusal, useScratchFolder, write } from "../cli.js";
 import { figures, rewards } from "../formats/support.js";
 
-// These files stand for what users keep from version 1. Never regenerate them: add new ones beside them.
+// These files stand for what users keep from earlier releases. Never regenerate them: add new ones beside them.
 const NAMES = ["spec.yaml", "divisors.yaml", "converted.jsonl", "baseline.json"];
-const stored = (name) => readFileSync(join(ROOT, "test/input/stored/v1", name), "utf8");
+const stored = (name, version = "v1") => readFileSync(join(ROOT, "test/input/stored", version, name), "utf8");
 
 useScratchFolder();
 beforeEach(() => {
@@ -55,4 +55,18 @@ test.each([
     stored(name).replace(/(version"?: ?)1/, (_, key) => `${key}9`),
   );
   expect(await refusal(line)).toMatch(/newer|newest/);
+});
+
+test("a conversion of version 2 keeps its labels and the measures of its text, and its report is a baseline", async () => {
+  for (const name of ["converted.jsonl", "baseline.json"]) write(name, stored(name, "v2"));
+  // Two equal replies that pass, an empty one that labels reject, and a right one that they accept.
+  expect(await figures("converted.jsonl --spec logged")).toMatchObject({
+    pairs: 3,
+    inversions: 1,
+    wrong_pass_share: 1 / 3,
+    duplicate_responses: 1,
+    paid_empty_responses: 1,
+  });
+  const { rules } = (await json(`gate converted.jsonl ${AGAINST_BASELINE}`)).gate;
+  expect(rules).toContainEqual(expect.objectContaining({ metric: "inversions", verdict: "pass" }));
 });
