@@ -23,7 +23,7 @@ const needs = ({ columns }: Run): boolean => columns.report.exists;
 /** Where the checks and the outcome disagree. */
 export const CHECK_METRICS = {
   all_checks_passed_gate_failed: {
-    label: "All checks passed, gate failed",
+    label: "Failures passing all checks",
     unit: "count",
     meaning: "failures that passed every scenario check that ran",
     ...total(perfectFailures, known, withReport),
