@@ -96,7 +96,8 @@ function tasks(report: Report): Reading {
   const parts = TASK_STATUSES.filter((status) => status !== "ok" && counts[status] > 0).map(
     (status, at) => `${integer(counts[status])}${at === 0 ? ` of ${integer(total)}` : ""} ${status.replace("_", " ")}`,
   );
-  if (parts.length > 0) return ["plain", ...parts];
+  if (parts.length > 0)
+    return ["plain", ...parts, ...(report.labels && report.input.unknown_outcome > 0 ? ["by the labels alone"] : [])];
   return hasOutcome(report) ? ["plain", `none of ${integer(total)} stands out`] : ["open", "needs an outcome"];
 }
 

@@ -41,10 +41,27 @@ function looseEstimates({ gate, intervals }: GateReport): string[] {
   });
 }
 
+/** What the search for behaviours could not do, or found short of a shortcut. It names no phrase. */
+function behaviourCaveats({
+  behaviours = [],
+  behaviour_search: search,
+  metrics,
+  trends,
+  findings,
+}: GateReport): string[] {
+  const isTextDropped = search?.characters === 0 && metrics.empty_responses !== null && trends.length > 0;
+  if (isTextDropped) return ["This log keeps no text, so a shortcut could not be looked for: audit the original."];
+  const count = behaviours.filter(({ kinds }) => kinds.includes("rising") && kinds.includes("paid")).length;
+  if (count === 0 || findings.some(({ code }) => code === "shortcut")) return [];
+  return [`${counted(count, "phrase rises and is", "phrases rise and are")} paid: see \`behaviours\`.`];
+}
+
 /** What a pass leaves untested, although no rule asks for it. */
 function caveatsOf(report: GateReport): string[] {
   const ofRanking = report.gate.health_only ? [] : report.findings.flatMap(({ code }) => FINDINGS[code].caveat ?? []);
-  return [...looseEstimates(report), ...ofRanking];
+  const { successes, failures } = report.metrics;
+  const neverSolved = failures && !successes ? [`No rollout succeeds, in ${integer(failures)} of known outcome.`] : [];
+  return [...neverSolved, ...behaviourCaveats(report), ...looseEstimates(report), ...ofRanking];
 }
 
 /** A pass that needs no second look. */

@@ -151,3 +151,14 @@ it("a pass says when the labels are too few to be sure of a limit", async () => 
   const line = `gate ${given(sound(5), "logged", "--labels labels.csv --max wrong_pass_share=5%")}`;
   expect(await screenOf(line)).toMatch(/^Gate passed[^.]*\. The labels are too few .* 95% interval/);
 });
+
+it("a pass on a converted log says that no shortcut could be looked for", async () => {
+  write(
+    "run.jsonl",
+    withShortcut().map(({ response, ...one }) => ({ ...one, messages: [{ role: "assistant", content: response }] })),
+  );
+  await cli("convert run.jsonl --out small.jsonl");
+  expect(await screenOf("gate small.jsonl --spec logged --health-only")).toMatch(
+    /^Gate passed[^.]*\. This log keeps no text/,
+  );
+});

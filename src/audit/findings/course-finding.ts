@@ -38,10 +38,12 @@ export function courseFinding<Found extends Fault>(kind: CourseKind<Found>): Fin
     const pay = component === undefined ? undefined : payOf(run, component);
     const note = (row: number): string | undefined =>
       pay && !Number.isNaN(pay(row)) ? `${component} ${decimal(pay(row))}` : undefined;
+    // People label mostly passes, so the sample's success rate is not the run's.
+    const isSample = "success" in fault && run.isLabelled && figures.input.unknown_outcome > 0;
     const ofRun = courses.length > 1 && course.name !== null ? ` of ${course.name}` : "";
     return {
       severity,
-      title: `From step ${onset}${ofRun}, ${kind.title(fault, course)}.`,
+      title: `From step ${onset}${ofRun}, ${kind.title(fault, course)}${isSample ? ", among the labelled rollouts" : ""}.`,
       advice: figures.metrics.logged_mismatches ? `${WHAT_IF} ${kind.advice(fault)}` : kind.advice(fault),
       run: course.name,
       onset,

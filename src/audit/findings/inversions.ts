@@ -1,4 +1,5 @@
 import { counted, decimal, integer } from "../../rollout/wording.js";
+import { isLoggedTotal } from "../../run/terms.js";
 import { METRICS } from "../metrics/index.js";
 import { bestFailures, type FindingKind } from "./evidence.js";
 import { fooledVerifierAdvice } from "./fooled-verifier.js";
@@ -18,7 +19,9 @@ export const inversions: FindingKind = {
       title: `A failure outranks a success in ${integer(count)} of ${counted(pairs ?? 0, "pair")}, by up to ${decimal(-min_margin!)}.`,
       advice:
         fooledVerifierAdvice(evidence, examples) ??
-        "Training pushes toward those failures. See which term does it with `explain`, then find a safe weight with `tune`.",
+        (evidence.run.terms.every(isLoggedTotal)
+          ? "Training pushes toward those failures. See with `explain` what they are paid for."
+          : "Training pushes toward those failures. See which term does it with `explain`, then find a safe weight with `tune`."),
       examples,
     };
   },

@@ -2,6 +2,7 @@ import type { ChalkInstance } from "chalk";
 import type { GateReport, Rule } from "../../audit/gate/rule.js";
 import { counted } from "../../rollout/wording.js";
 import { inert } from "../inert.js";
+import { planGrid } from "../read-plan.js";
 import { ruleGrid } from "../rules.js";
 import {
   coverageSentences,
@@ -93,9 +94,10 @@ function stopBlocks(report: GateReport, paint: ChalkInstance, cuts: readonly Cut
 
 export function gateTable(report: GateReport, options: TerminalOptions): string {
   const paint = paintFor(options);
-  if (report.gate.verdict === "pass") return screen(...passBlocks(report, paint));
+  const plan = options.verbose ? gridLines(inert(planGrid(report.input.plan)), paint, 1, false) : [];
+  if (report.gate.verdict === "pass") return screen(...passBlocks(report, paint), plan);
   let blocks = stopBlocks(report, paint, []);
   for (let cuts = 1; cuts <= CUTS.length && !options.verbose && !fitsScreen(blocks); cuts++)
     blocks = stopBlocks(report, paint, CUTS.slice(0, cuts));
-  return screen(...blocks);
+  return screen(...blocks, plan);
 }
