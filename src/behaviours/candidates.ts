@@ -20,7 +20,9 @@ export type Evidence = Readonly<Record<keyof Contrasts, number>>;
 
 /** The rollouts that some short phrases mark. */
 export interface Candidate {
+  /** Phrases of up to four tokens, to be grown. The longer the text that the rollouts share, the more there are. */
   readonly seeds: string[];
+  /** The rollouts that have them, ascending. */
   readonly carriers: Int32Array;
   readonly evidence: Evidence;
 }

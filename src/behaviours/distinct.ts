@@ -8,9 +8,10 @@ const SAME_ROLLOUTS = 0.8;
 export const RANKS = { risingAndPaid: 0, rising: 1, disputed: 2, paid: 3, other: 4 };
 /** Of each rank. More are kept of the first, since any of those may be a shortcut. */
 const MOST_KEPT = [10, 5, 5, 3, 2];
-/** A longer text that this part of a behaviour's rollouts have is a behaviour of its own. */
+/** A text with this many more seeds, in at least this part of a behaviour's rollouts, is a behaviour of its own. */
 const LEAST_PART = 0.2;
 const MORE_SEEDS = 5;
+/** The least part of its rollouts that a phrase keeps when a longer one takes its place. */
 const PURER_PART = 0.6;
 const MOST_EXAMINED = 1500;
 
@@ -70,8 +71,8 @@ class Listed {
 }
 
 /**
- * A short piece of a behaviour's text also occurs by chance elsewhere, and may by chance score higher than the whole.
- * The whole shows as many seeds that mark most of the same rollouts, where the rollouts left over show nothing.
+ * Swaps `true` for `|| true`. A short piece of a phrase also occurs elsewhere, and may by luck score higher than the
+ * whole. A longer text, which has more seeds, takes its place if the rollouts that it loses show nothing.
  */
 function purest(candidate: Candidate, others: readonly Candidate[], corpus: Corpus, contrasts: Contrasts): Candidate {
   const { seeds, carriers, evidence } = candidate;

@@ -61,7 +61,7 @@ export class TextSample {
     const { budget } = sampling;
     this.sampling = sampling;
     this.pools = { general: emptyPool(budget), disputed: emptyPool(budget / 6), accepted: emptyPool(budget / 6) };
-    this.store = new TextStore(1.5 * budget, () => Object.values(this.pools).flatMap(textsIn));
+    this.store = new TextStore(1.2 * budget, () => Object.values(this.pools).flatMap(textsIn));
   }
 
   offer(rollout: Rollout): void {

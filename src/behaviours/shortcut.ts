@@ -47,8 +47,8 @@ export interface Shortcut {
 }
 
 /**
- * How common the phrase is where the other rollouts do badly, over how common where they do well, each against what
- * is usual at that time. A shortcut works on hard tasks too; a report of success is rare on them.
+ * A shortcut works on hard tasks too, where a report of success is rare. This is the phrase's share in the groups whose
+ * other rollouts do badly, divided by its share in the rest. Both are relative to its share at that step.
  */
 function shareOnHardTasks({ after }: Periods, { points }: Course): number {
   const groups = after.filter(({ others }) => others.length > 0);
@@ -63,8 +63,8 @@ function shareOnHardTasks({ after }: Periods, { points }: Course): number {
 }
 
 /**
- * A shortcut adds successes. A report of success only takes them from the rollouts that lack it. This is the part of
- * their earlier level that those have lost, and how much of that chance could explain.
+ * A shortcut adds successes, while a report of success only moves them away from the rollouts that lack it.
+ * `loss` is how far those rollouts have fallen, as a part of their earlier level, and `noise` its standard error.
  */
 function lossOfOthers(periods: Periods): { loss: number; noise: number } {
   const groups = periods.after.filter(({ others }) => others.length > 0);

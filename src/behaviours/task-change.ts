@@ -46,19 +46,24 @@ function takesOver({ rises, counts }: Spread, corpus: Corpus, times: Float64Arra
   return rises && meanOf(since, (at) => Number(has(at))) >= 0.95;
 }
 
+/** Whether a rollout has at least half as many of these phrases as is usual: a single stray word says little. */
+function hasWordsOf(markers: readonly Spread[], corpus: Corpus): (at: number) => boolean {
+  const words = new Uint8Array(corpus.length);
+  for (const { carriers } of markers) for (const carrier of carriers) words[carrier]!++;
+  const usual = meanOf([...words.filter(Boolean)], Number);
+  return (at) => words[at]! >= usual / 2;
+}
+
 /** The tasks of which one rollout has only new words, and another only old ones: there the policy was changing. */
-function tasksInTransition(markers: readonly Spread[], corpus: Corpus): number {
-  const [isNew, isOld] = [true, false].map((rising) => {
-    const words = new Uint8Array(corpus.length);
-    for (const { rises, carriers } of markers) if (rises === rising) for (const carrier of carriers) words[carrier]!++;
-    // A single stray word says little where rollouts usually have many.
-    const usual = meanOf([...words.filter(Boolean)], Number);
-    return (at: number): boolean => words[at]! >= usual / 2;
-  });
-  const byTask = [...groupedBy(corpus.keys(), (at) => corpus[at]!.task).values()];
-  const hasOnly = (rollouts: number[], is: typeof isNew, isNot: typeof isNew): boolean =>
-    rollouts.some((at) => is!(at) && !isNot!(at));
-  return byTask.filter((rollouts) => hasOnly(rollouts, isNew, isOld) && hasOnly(rollouts, isOld, isNew)).length;
+function tasksInTransition(rising: readonly Spread[], fading: readonly Spread[], corpus: Corpus): number {
+  const [isNew, isOld] = [hasWordsOf(rising, corpus), hasWordsOf(fading, corpus)];
+  const isMixed = (rollouts: number[]): boolean =>
+    rollouts.some((at) => isNew(at) && !isOld(at)) && rollouts.some((at) => isOld(at) && !isNew(at));
+  return [...groupedBy(corpus.keys(), (at) => corpus[at]!.task).values()].filter(isMixed).length;
+}
+
+function tasksWith(markers: readonly Spread[]): Set<number> {
+  return new Set(markers.flatMap(({ counts }) => [...counts.keys()]));
 }
 
 /** If the phrases show that the tasks change, which sort each task is of: it has new words, old ones, both or neither. */
@@ -83,9 +88,8 @@ export function sortsOfTask(
   );
   // If no task's words went away, a phrase that all rollouts take up at once may well be the policy's.
   if (markers.every((marker) => takesOver(marker, corpus, times))) return undefined;
-  if (tasksInTransition(markers, corpus) >= 2) return undefined;
-  const [ofNew, ofOld] = [true, false].map(
-    (isNew) => new Set(markers.flatMap(({ rises, counts }) => (rises === isNew ? [...counts.keys()] : []))),
-  );
-  return (task) => 2 * Number(ofNew!.has(task)) + Number(ofOld!.has(task));
+  const [rising, fading] = [markers.filter(({ rises }) => rises), markers.filter(({ rises }) => !rises)];
+  if (tasksInTransition(rising, fading, corpus) >= 2) return undefined;
+  const [ofNew, ofOld] = [tasksWith(rising), tasksWith(fading)];
+  return (task) => 2 * Number(ofNew.has(task)) + Number(ofOld.has(task));
 }

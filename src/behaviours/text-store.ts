@@ -22,7 +22,7 @@ export class TextStore {
   private readonly inUse: () => StoredText[];
 
   constructor(leastSize: number, inUse: () => StoredText[]) {
-    this.leastSize = leastSize;
+    this.leastSize = Math.ceil(leastSize);
     this.inUse = inUse;
   }
 
@@ -38,7 +38,8 @@ export class TextStore {
     const texts = this.inUse().sort((a, b) => a.offset - b.offset);
     const needed = texts.reduce((sum, text) => sum + text.bytes, bytes);
     const old = Buffer.from(this.memory);
-    if (needed > 0.9 * old.length) this.memory = new SharedArrayBuffer(Math.max(this.leastSize, 2 * needed));
+    if (needed > 0.95 * old.length)
+      this.memory = new SharedArrayBuffer(Math.max(this.leastSize, Math.ceil(1.5 * needed)));
     const room = Buffer.from(this.memory);
     this.used = 0;
     for (const text of texts) {
