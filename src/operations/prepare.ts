@@ -3,6 +3,7 @@ import { fileBytes, streamBytes } from "../read/containers/bytes.js";
 import { copyOf } from "../read/containers/open.js";
 import { identitiesOf, identityOf, refuseOutputAsInput } from "../read/files.js";
 import { formatNamed } from "../read/formats/index.js";
+import { farFiles } from "../read/plan/far-steps.js";
 import { type Planning, planOf } from "../read/plan/plan.js";
 import { outsideWindow } from "../read/plan/steps.js";
 import { stepWindow } from "../read/records/step-window.js";
@@ -144,6 +145,15 @@ export async function readPlan(
   settings: ReadSettings,
   look?: Planning["look"],
 ): Promise<Source[]> {
-  const plan = await planOf(withoutOwnFiles(found, settings), { settings, scratch, look });
-  return settings.steps ? withChanges(plan, await outsideWindow(plan, settings, settings.steps)) : plan;
+  const { steps: window } = settings;
+  const sources = withoutOwnFiles(found, settings);
+  const planning = { settings, scratch, look };
+  if (!window) return planOf(sources, planning);
+  const narrowed = async (far: Source[]): Promise<Source[]> => {
+    const plan = await planOf(withChanges(sources, far), planning);
+    return withChanges(plan, await outsideWindow(plan, settings, window));
+  };
+  const plan = await narrowed(await farFiles(sources, settings, window));
+  // A file that is needed after all must be looked at with the others.
+  return plan.some(({ step, format, skipped }) => step !== undefined && !format && !skipped) ? narrowed([]) : plan;
 }

@@ -71,6 +71,15 @@ describe("a step in a path", () => {
     },
   );
 
+  test("is checked far from the window too, and a run that ended early is not missed", async () => {
+    for (const step of times(40, (n) => n)) {
+      write(`run/step_${step}.jsonl`, pair({ step: step === 1 ? 39 : step, task: `t${step}` }));
+      write(`runs/step_${step}.jsonl`, pair({ step, run: step < 3 ? "a" : "b" }));
+    }
+    expect([await rolloutsIn("run --last 1"), await rolloutsIn("run --steps 39")]).toEqual([4, 4]);
+    expect(await stepsIn("runs --last 1")).toEqual([2, 39]);
+  });
+
   test("may be the file's own name", async () => {
     for (const step of [40, 200]) write(`run/checkpoint-${step}.jsonl`, pair());
     expect(await metricsOf("run")).toMatchObject({ groups: 2, inversions: 2 });

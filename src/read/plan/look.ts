@@ -21,7 +21,9 @@ const REPLIES = ["completion", "response", "output"];
 
 /** What the user named and has no size is a stream, which a look would use up. */
 export function needsLook(source: Source): boolean {
-  return source.kind === "file" && !source.skipped && (source.isFound || isRereadable(source));
+  return (
+    source.kind === "file" && !source.skipped && source.step === undefined && (source.isFound || isRereadable(source))
+  );
 }
 
 /** Opens each file once, to decide what it is and to note what the rules between files need. */

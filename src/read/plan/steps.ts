@@ -25,7 +25,7 @@ async function readKeys(
 
 /** Files can be named for the first of several steps, so the largest of a series is read to see that it holds one. */
 async function stepFilesOf(series: StepFiles[], settings: ReadSettings): Promise<[Source, StepFile][]> {
-  const agreeing = series.flatMap(({ files }) => files.filter(({ step }) => step !== undefined));
+  const agreeing = series.flatMap(({ files }) => files.filter(({ step, format }) => step !== undefined && format));
   if (agreeing.length === 0) return [];
   const largest = highestBy(agreeing, ({ size }) => size);
   const runs = new Set(agreeing.map(({ run }) => run));
@@ -52,6 +52,7 @@ export async function outsideWindow(
   window: StepWindow,
 ): Promise<Source[]> {
   const { from, to, last, firstSteps } = window;
+  firstSteps.clear();
   const logs = plan.filter(({ skipped }) => !skipped);
   const known = new Map<Source, StepFile>();
   for (const series of seriesAmong(logs))
