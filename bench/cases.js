@@ -1,11 +1,12 @@
 // Rows as in workloads.js; `rollouts` is the large size. Relative output files land in a temporary folder.
-// `isNew` marks what release 0.2.0 cannot do, which `--against` then skips.
+// `isNew` marks what release 0.2.0 cannot do, or not in minutes, which `--against` then skips.
 import { FLAT, REPORTS, SPR, WORKLOADS } from "./workloads.js";
 
 export const SMALL_ROLLOUTS = 200;
 
 const reports = { data: "reports.jsonl", rollouts: 50_000 };
 const flat = { data: "flat.jsonl", rollouts: 200_000 };
+const largeFlat = { ...FLAT, rollouts: 2_000_000 };
 const components = { data: "components.jsonl", rollouts: 200_000 };
 const longAnswers = { data: "long-answers.jsonl", rollouts: 2000 };
 const shortAnswers = { data: "short-answers.jsonl", rollouts: 200_000 };
@@ -23,8 +24,8 @@ const withBehaviours = (workload) => ({
 const scoreWith = (component) => `score INPUT --spec ${JSON.stringify({ name: "bench", components: [component] })}`;
 
 export const CASES = {
-  csv: { ...flat, ...FLAT, data: "flat.csv" },
-  parquet: { ...flat, ...FLAT, data: "flat.parquet" },
+  csv: { ...largeFlat, data: "flat.csv" },
+  parquet: { ...largeFlat, data: "flat.parquet" },
   gzip: { ...reports, ...REPORTS, data: "reports.jsonl.gz" },
   zstd: { ...reports, ...REPORTS, data: "reports.jsonl.zst" },
   stdin: { ...reports, piped: true, ours: `score - ${SPR} --format json`, rival: "reports /dev/stdin DIVISORS" },
@@ -47,6 +48,7 @@ export const CASES = {
     data: "growing-terms.jsonl",
     rollouts: 100_000,
     ours: "score INPUT --spec rubric --out rows.jsonl",
+    isNew: true,
   },
   "many-steps": { data: "many-steps.jsonl", rollouts: 800_000, ours: "score INPUT --spec logged" },
   "many-tasks": { data: "many-tasks.jsonl", rollouts: 2_000_000, ours: FLAT.ours },

@@ -4,6 +4,7 @@ import { type Course, coursesOf } from "../course/courses.js";
 import type { Fault } from "../course/fault.js";
 import { withLikelyOutcome } from "../course/likely-outcome.js";
 import type { Timeline } from "../course/timeline.js";
+import { differencesFromLog } from "../gate/logged-reward.js";
 import type { Draft, Evidence, FindingKind } from "./evidence.js";
 import { describePeriods, examplesAround } from "./onset.js";
 
@@ -44,7 +45,7 @@ export function courseFinding<Found extends Fault>(kind: CourseKind<Found>): Fin
     return {
       severity,
       title: `From step ${onset}${ofRun}, ${kind.title(fault, course)}${isSample ? ", among the labelled rollouts" : ""}.`,
-      advice: figures.metrics.logged_mismatches ? `${WHAT_IF} ${kind.advice(fault)}` : kind.advice(fault),
+      advice: differencesFromLog(run, figures) > 0 ? `${WHAT_IF} ${kind.advice(fault)}` : kind.advice(fault),
       run: course.name,
       onset,
       component,

@@ -26,7 +26,7 @@ export function trainsAsLogged(run: Run): boolean {
 }
 
 /** On how many rollouts the spec pays something else than training did. */
-export function differencesFromLog(run: Run, { metrics }: Report): number {
+export function differencesFromLog(run: Run, { metrics }: Pick<Report, "metrics">): number {
   if (typeof metrics.logged_mismatches === "number") return metrics.logged_mismatches;
   // Without a logged total the scale is not known, so only other advantages are a difference.
   const isLogged = run.spec.name === "logged" && run.spec.overrides.length === 0;
