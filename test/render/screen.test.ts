@@ -100,7 +100,7 @@ describe("gate", () => {
 
   it("sets the commands of its advice as code in Markdown", async () => {
     const { stdout } = await cli(`gate ${given(group("t", [0.25], [0.5]), "logged", "--format markdown")}`);
-    expect(stdout).toContain("with `explain`, then");
+    expect(stdout).toContain("See with `explain` what");
   });
 
   it("shows a waived rule as skipped in JUnit and CTRF", async () => {
