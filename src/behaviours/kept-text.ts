@@ -1,4 +1,4 @@
-import type { Turn } from "../read/transcript.js";
+import type { Turn } from "../read/transcript/texts.js";
 
 /** A rollout's turns as one string, with a line break between them. That is quicker to keep, send and search. */
 export interface KeptText {
