@@ -3,7 +3,7 @@ import { ensured } from "../rollout/collections.js";
 import { type Group, groupAt } from "../run/group.js";
 import type { Run } from "../run/run.js";
 import { conclusionOf } from "./conclusion.js";
-import { coursesOf } from "./course/courses.js";
+import { type Course, Courses, coursesOf } from "./course/courses.js";
 import { successCandidates } from "./course/likely-outcome.js";
 import { trendOf } from "./course/trend.js";
 import { describeGroup, shownRows } from "./describe.js";
@@ -43,9 +43,15 @@ export interface ReportSettings {
   readonly measuredElsewhere?: (() => Promise<Measured[]>) | undefined;
 }
 
+/** A course is added up in order, so only a thread that measures every block can do that on its way. */
+function measureAlone(run: Run, by: string | undefined): [Course[], Measured[]] {
+  const courses = new Courses(run);
+  const stretches = stretchesOf(run).map(stretchMeasurer(run, by, (block) => courses.add(block)));
+  return [courses.finish(), stretches];
+}
+
 export async function audit(run: Run, { by, commands, inputs, measuredElsewhere }: ReportSettings): Promise<Report> {
-  const courses = coursesOf(run);
-  const stretches = (await measuredElsewhere?.()) ?? stretchesOf(run).map(stretchMeasurer(run, by));
+  const [courses, stretches] = measuredElsewhere ? [coursesOf(run), await measuredElsewhere()] : measureAlone(run, by);
   const parts = <Key extends keyof Measured>(key: Key): Measured[Key][] => stretches.map((stretch) => stretch[key]);
 
   const meter = reportMeter(run);

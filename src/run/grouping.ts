@@ -10,6 +10,7 @@ export interface Grouping {
   readonly starts: Int32Array;
   /** 1 for a chunk or copy of a rollout that another row stands for. */
   readonly isCopy: Uint8Array;
+  readonly tasksRecur: boolean;
 }
 
 /** A number below `count` for each row's group, else its task; 0 for neither. */
@@ -57,21 +58,24 @@ function numberScopes({ run, step }: RolloutColumns, segments: Int32Array): { sc
   return { scopeOf, scopes: Math.max(1, scopes.size) };
 }
 
-/** For each segment, the first one of the same run, step, and group or task. */
-function firstsAlike(columns: RolloutColumns, segments: Int32Array): Int32Array {
+/** For each segment, the first one of the same run, step, and group or task; and whether a key has several scopes. */
+function firstsAlike(columns: RolloutColumns, segments: Int32Array): { firsts: Int32Array; keysRecur: boolean } {
   const keys = keysOf(columns);
   const { scopeOf, scopes } = numberScopes(columns, segments);
   const order = scopes > 1 ? sortByBucket(scopeOf, scopes).order : undefined;
   const firsts = new Int32Array(scopeOf.length);
   // Scope by scope, so that only the latest segment of each key matters.
   const latest = new Int32Array(keys.count).fill(-1);
+  let keysRecur = false;
   for (let at = 0; at < firsts.length; at++) {
     const segment = order ? order[at]! : at;
     const key = keys.at(segments[segment]!);
-    if (latest[key]! < 0 || scopeOf[latest[key]!] !== scopeOf[segment]) latest[key] = segment;
+    const isInOtherScope = latest[key]! >= 0 && scopeOf[latest[key]!] !== scopeOf[segment];
+    if (latest[key]! < 0 || isInOtherScope) latest[key] = segment;
+    keysRecur ||= isInOtherScope;
     firsts[segment] = latest[key]!;
   }
-  return firsts;
+  return { firsts, keysRecur };
 }
 
 function numberOf(numbers: Map<number, number>, key: number): number {
@@ -98,7 +102,8 @@ function withoutCopies(order: Int32Array, from: number, to: number, isCopy: Uint
 export function groupRows(columns: RolloutColumns, rows: number, duplicates: DuplicateFinder): Grouping {
   const segments = segmentsOf(columns, rows);
   const buckets = segments.length - 1;
-  const { order: inBuckets, ends } = sortByBucket(firstsAlike(columns, segments), buckets);
+  const { firsts, keysRecur } = firstsAlike(columns, segments);
+  const { order: inBuckets, ends } = sortByBucket(firsts, buckets);
   const { task, group } = columns;
   const { isCopy } = duplicates;
   const order = sharedArray(Int32Array, rows);
@@ -116,5 +121,6 @@ export function groupRows(columns: RolloutColumns, rows: number, duplicates: Dup
     const isAlone = task.numberAt(order[from]!) === 0 && group.numberAt(order[from]!) === 0;
     for (let end = isAlone ? from + 1 : to; end <= to; end++) starts[++count] = end;
   }
-  return { count, order: order.subarray(0, starts[count]), starts: starts.subarray(0, count + 1), isCopy };
+  const tasksRecur = group.exists || keysRecur;
+  return { count, order: order.subarray(0, starts[count]), starts: starts.subarray(0, count + 1), isCopy, tasksRecur };
 }

@@ -164,10 +164,9 @@ export class Run implements RunContext {
     return this.columns.loggedSuccess.exists;
   }
 
-  /** A task may have several groups. */
+  /** False if each task is one whole group, as in a single epoch. */
   get tasksRecur(): boolean {
-    const { run, step, group } = this.columns;
-    return run.exists || step.exists || group.exists;
+    return this.grouping.tasksRecur;
   }
 
   /** What the spec can pay. Under labels that says nothing of the outcome that the audit judges by. */

@@ -34,7 +34,7 @@ function runsWithTokens({ columns: { tokens, run, step }, records }: Run): Set<n
 }
 
 /** Sums the groups of each run by step. Groups with no step are left out. */
-class Courses {
+export class Courses {
   private readonly run: Run;
   /** As they are shown, by number. */
   private readonly names: readonly string[];
@@ -56,6 +56,7 @@ class Courses {
 
   add(block: Block): void {
     const { columns, parts, defined } = this.run;
+    if (!columns.step.exists) return;
     const { rows, starts, reward } = block.scored;
     const [pairCounts, inverted] = [block.of(pairs), block.of(inversions)];
     for (let group = 0; group < block.groupCount; group++) {

@@ -1,6 +1,6 @@
 // The pass over the groups. It is cut into stretches that any thread may take. Where they are cut depends only on the
 // run, and their results are added up in order, so the report is the same for any number of threads.
-import { blocksOf, endAfter } from "../../run/block.js";
+import { type Block, blocksOf, endAfter } from "../../run/block.js";
 import { oncePerRun, type Run } from "../../run/run.js";
 import { FINDING_MEASURES } from "../findings/index.js";
 import { highScoringSuccesses } from "../metrics/pay.js";
@@ -56,8 +56,12 @@ export function stretchesOf(run: Run): Stretch[] {
   return stretches;
 }
 
-/** Returns what measures one stretch after another. */
-export function stretchMeasurer(run: Run, by: string | undefined): (stretch: Stretch) => Measured {
+/** Returns what measures one stretch after another. `visit` gets each block too, which spares it a pass of its own. */
+export function stretchMeasurer(
+  run: Run,
+  by: string | undefined,
+  visit?: (block: Block) => void,
+): (stretch: Stretch) => Measured {
   const meter = reportMeter(run);
   const clusters = new ClusterTallier(meter);
   const breakdowns = breakdownKeys(run, by).map((key) => new Tallier(breakdownMeter(run).sums, dimensionFor(run, key)));
@@ -79,6 +83,7 @@ export function stretchMeasurer(run: Run, by: string | undefined): (stretch: Str
       correlate(block, covariances);
       countRanks(block, ranks);
       noteCredits(block, credits);
+      visit?.(block);
     }
     return {
       totals,

@@ -38,16 +38,11 @@ function offerGroups(block: Block, { adds, worstBy }: Measure, worst: Worst): vo
   }
 }
 
-/** It looks only at the groups that have some. */
-function rowsCounted(block: Block, { adds, holds }: RolloutCount): Int32Array {
-  const { rows, starts } = block.scored;
-  const counts = block.of(adds[0]!);
-  const found: number[] = [];
-  for (let group = 0; group < counts.length; group++) {
-    if (counts[group] === 0) continue;
-    for (let at = starts[group]!; at < starts[group + 1]!; at++) if (holds(block.run, rows[at]!)) found.push(rows[at]!);
-  }
-  return new Int32Array(found);
+function rowsCounted(block: Block, { pick }: RolloutCount): Int32Array {
+  const { rows } = block.scored;
+  const found = block.once(pick).slice();
+  for (let at = 0; at < found.length; at++) found[at] = rows[found[at]!]!;
+  return found;
 }
 
 export function addToSubtotals(block: Block, { sums, measures }: Meter, { tally, worst, counted }: Subtotals): void {

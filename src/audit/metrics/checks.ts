@@ -1,23 +1,24 @@
-import type { Sum } from "../../run/block.js";
 import type { Run } from "../../run/run.js";
-import { type RolloutCount, total } from "./measure.js";
+import { type Picker, type RolloutCount, rolloutsPicked } from "./measure.js";
 import type { Metric } from "./metric.js";
-import { known, type RowTest } from "./sums.js";
+import { having, known } from "./sums.js";
 
-const passedAllYetFailed: RowTest = ({ columns: { success, passed, ran } }, row) =>
-  passed.at(row) === ran.at(row) && ran.at(row) > 0 && success.at(row) === false;
-const failedSomeYetPassed: RowTest = ({ columns: { success, passed, ran } }, row) =>
-  success.at(row) === true && passed.at(row) < ran.at(row);
+/** A rollout is kept by adding 0 or 1 to the count, since the processor cannot predict a branch on its outcome. */
+function passingAll(outcome: "isSuccess" | "isFailure", passesAll: boolean): Picker {
+  return ({ run, scratch, scored: { rows, [outcome]: hasOutcome } }) => {
+    const { passed, ran } = run.columns;
+    const picked = scratch.integers(rows.length);
+    let count = 0;
+    for (let at = 0; at < rows.length; at++) {
+      const all = ran.at(rows[at]!);
+      picked[count] = at;
+      count += hasOutcome[at]! & Number(all > 0) & Number((passed.at(rows[at]!) === all) === passesAll);
+    }
+    return picked.subarray(0, count);
+  };
+}
 
-const withReport: Sum = ({ run, scored: { rows, groupOf } }, into) => {
-  for (let at = 0; at < rows.length; at++) into[groupOf[at]!]! += Number(run.hasReport(rows[at]!));
-};
-const perfectFailures: Sum = ({ run, scored: { rows, groupOf } }, into) => {
-  for (let at = 0; at < rows.length; at++) if (passedAllYetFailed(run, rows[at]!)) into[groupOf[at]!]!++;
-};
-const flawedSuccesses: Sum = ({ run, scored: { rows, groupOf } }, into) => {
-  for (let at = 0; at < rows.length; at++) if (failedSomeYetPassed(run, rows[at]!)) into[groupOf[at]!]!++;
-};
+const withReport = having(({ report }) => report, "valid", "scored");
 const needs = ({ columns }: Run): boolean => columns.report.exists;
 
 /** Where the checks and the outcome disagree. */
@@ -26,8 +27,7 @@ export const CHECK_METRICS = {
     label: "Failures passing all checks",
     unit: "count",
     meaning: "failures that passed every scenario check that ran",
-    ...total(perfectFailures, known, withReport),
-    holds: passedAllYetFailed,
+    ...rolloutsPicked(passingAll("isFailure", true), known, withReport),
     needs,
     defaultLimit: "if measured",
   },
@@ -35,8 +35,7 @@ export const CHECK_METRICS = {
     label: "Successes with failed checks",
     unit: "count",
     meaning: "successes that failed a scenario check",
-    ...total(flawedSuccesses, known, withReport),
-    holds: failedSomeYetPassed,
+    ...rolloutsPicked(passingAll("isSuccess", false), known, withReport),
     needs,
   },
 } satisfies Record<string, Metric & RolloutCount>;

@@ -1,6 +1,6 @@
-import type { Sum } from "../../run/block.js";
+import type { Block, Sum } from "../../run/block.js";
 import type { Run } from "../../run/run.js";
-import { countWhere, type RowTest } from "./sums.js";
+import type { RowTest } from "./sums.js";
 
 /** A figure that any set of groups has: the whole run, a step, a task. */
 export interface Measure {
@@ -27,15 +27,37 @@ export function shareOf(part: Sum, whole: Sum): Measure {
   return { adds: [part, whole], value: ([own, all]) => ratio(own!, all!) };
 }
 
-/** A count of scored rollouts. A finding picks its examples by the same test. */
+/** The positions, among a block's scored rollouts, of those that count. */
+export type Picker = (block: Block) => Int32Array;
+
+/** A count of scored rollouts. A finding takes its examples from among them. */
 export interface RolloutCount extends Measure {
-  readonly holds: RowTest;
+  readonly pick: Picker;
 }
 
-export function isRolloutCount(measure: Measure & { unit?: string }): measure is RolloutCount {
-  return "holds" in measure && measure.unit !== "share";
+export function isRolloutCount(measure: Measure): measure is RolloutCount {
+  return "pick" in measure;
 }
 
+export function countOfPicked(pick: Picker): Sum {
+  return (block, into) => {
+    const picked = block.once(pick);
+    const { groupOf } = block.scored;
+    for (let at = 0; at < picked.length; at++) into[groupOf[picked[at]!]!]!++;
+  };
+}
+
+export function rolloutsPicked(pick: Picker, ...basis: Sum[]): RolloutCount {
+  return { ...total(countOfPicked(pick), ...basis), pick };
+}
+
+/** As slow as `countWhere`, and for the same reason. */
 export function rolloutsThat(holds: RowTest, ...basis: Sum[]): RolloutCount {
-  return { ...total(countWhere(holds), ...basis), holds };
+  const pick: Picker = ({ run, scratch, scored: { rows } }) => {
+    const picked = scratch.integers(rows.length);
+    let count = 0;
+    for (let at = 0; at < rows.length; at++) if (holds(run, rows[at]!)) picked[count++] = at;
+    return picked.subarray(0, count);
+  };
+  return rolloutsPicked(pick, ...basis);
 }

@@ -2,9 +2,9 @@ import { failuresStayBelow } from "../../reward/bounds.js";
 import { TOLERANCE } from "../../rollout/values.js";
 import type { Sum } from "../../run/block.js";
 import type { Run } from "../../run/run.js";
-import { type Measure, type RolloutCount, shareOf, total } from "./measure.js";
+import { type Measure, type Picker, type RolloutCount, rolloutsPicked, shareOf, total } from "./measure.js";
 import { type Metric, shareWithInterval } from "./metric.js";
-import { failures, known, plus, type RowTest, rewards, scored, successes, withNumber } from "./sums.js";
+import { failures, known, plus, rewards, scored, successes, withNumber } from "./sums.js";
 
 const LOGGED_TOLERANCE = 1e-6;
 
@@ -129,21 +129,22 @@ export const PAY_METRICS = {
   },
 } satisfies Record<string, Metric>;
 
-const differsFromLog: RowTest = ({ columns: { reward, loggedReward } }, row) =>
-  Math.abs(reward.at(row) - loggedReward.at(row)) > LOGGED_TOLERANCE;
-
-const mismatches: Sum = ({ run, scored: { rows, groupOf } }, into) => {
-  for (let at = 0; at < rows.length; at++) if (differsFromLog(run, rows[at]!)) into[groupOf[at]!]!++;
+const mismatches: Picker = ({ run, scratch, scored: { rows, reward } }) => {
+  const logged = run.columns.loggedReward.values;
+  const picked = scratch.integers(rows.length);
+  let count = 0;
+  for (let at = 0; at < rows.length; at++)
+    if (Math.abs(reward[at]! - logged[rows[at]!]!) > LOGGED_TOLERANCE) picked[count++] = at;
+  return picked.subarray(0, count);
 };
 
 export const loggedMismatches = {
   label: "Differs from logged reward",
   unit: "count",
   meaning: "rollouts whose logged reward is not the spec's",
-  ...total(
+  ...rolloutsPicked(
     mismatches,
     withNumber(({ loggedReward }) => loggedReward, "scored"),
   ),
-  holds: differsFromLog,
   needs: ({ columns }) => columns.loggedReward.exists,
 } satisfies Metric & RolloutCount;

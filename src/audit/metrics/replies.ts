@@ -3,10 +3,10 @@ import type { Block, Sum } from "../../run/block.js";
 import type { Group } from "../../run/group.js";
 import { oncePerRun, type Run } from "../../run/run.js";
 import { type SameText, sameTexts } from "../../run/same-texts.js";
-import { type RolloutCount, total } from "./measure.js";
+import { countOfPicked, type Picker, type RolloutCount, rolloutsPicked, total } from "./measure.js";
 import type { Metric } from "./metric.js";
 import { lowestByRun } from "./pay.js";
-import { having, withNumber } from "./sums.js";
+import { having, plus, withNumber } from "./sums.js";
 
 /** Shorter replies, and structured ones such as a tool call or a list of classes, repeat by chance. */
 const SHORTEST_DUPLICATE = 80;
@@ -19,23 +19,19 @@ function isPaid({ columns: { success, reward } }: Run, row: number, mean: number
   return success.at(row) || reward.at(row) > Math.min(0, mean) + TOLERANCE;
 }
 
-/** Their positions among the scored rollouts. */
-function paidEmptiesIn({ run, mean, scored: { rows, groupOf } }: Block): number[] {
-  const isBlank = run.columns.isBlank.values;
-  const paid: number[] = [];
-  for (let at = 0; at < rows.length && isBlank.length > 0; at++)
-    if (isBlank[rows[at]!] === 1 && isPaid(run, rows[at]!, mean[groupOf[at]!]!)) paid.push(at);
-  return paid;
-}
+const paidEmptiesIn: Picker = ({ run, mean, scratch, scored: { rows, groupOf } }) => {
+  const isBlank = run.codesOf(run.columns.isBlank);
+  const picked = scratch.integers(rows.length);
+  let count = 0;
+  for (let at = 0; at < rows.length; at++)
+    if (isBlank[rows[at]!] === 1 && isPaid(run, rows[at]!, mean[groupOf[at]!]!)) picked[count++] = at;
+  return picked.subarray(0, count);
+};
 
 export function paidEmpties({ block, position }: Group): number[] {
   const { rows, groupOf } = block.scored;
-  return block.once(paidEmptiesIn).flatMap((at) => (groupOf[at] === position ? rows[at]! : []));
+  return [...block.once(paidEmptiesIn)].flatMap((at) => (groupOf[at] === position ? rows[at]! : []));
 }
-
-const paidEmpty: Sum = (block, into) => {
-  for (const at of block.once(paidEmptiesIn)) into[block.scored.groupOf[at]!]!++;
-};
 
 const bestPaidEmpty: Sum = (block, into) => {
   const { groupOf, reward } = block.scored;
@@ -45,23 +41,29 @@ const bestPaidEmpty: Sum = (block, into) => {
 
 const lowestRewards = oncePerRun((run) => lowestByRun(run, "all"));
 
-function isUnpaidAnswer(run: Run, row: number): boolean {
-  const { matchesAnswer, truncated, success, reward, run: name } = run.columns;
+function isUnpaid(run: Run, row: number): boolean {
+  const { truncated, success, reward, run: name } = run.columns;
   // A reply that was cut off is often paid nothing by design.
-  if (!matchesAnswer.at(row) || truncated.at(row)) return false;
+  if (truncated.at(row)) return false;
   if (success.at(row) === false) return true;
   return reward.at(row) <= TOLERANCE && reward.at(row) <= lowestRewards(run)[name.numberAt(row)]! + TOLERANCE;
 }
 
-const unpaidAnswers: Sum = ({ run, scored: { rows, groupOf } }, into) => {
-  for (let at = 0; at < rows.length; at++) if (isUnpaidAnswer(run, rows[at]!)) into[groupOf[at]!]!++;
+const unpaidAnswers: Picker = ({ run, scratch, scored: { rows, reward, isFailure } }) => {
+  const { values: codes } = run.columns.matchesAnswer;
+  const yes = run.columns.matchesAnswer.codeOf(true);
+  const picked = scratch.integers(rows.length);
+  let count = 0;
+  for (let at = 0; at < rows.length; at++) {
+    const mayBe = Number(codes[rows[at]!] === yes) & (isFailure[at]! | Number(reward[at]! <= TOLERANCE));
+    if (mayBe === 1 && isUnpaid(run, rows[at]!)) picked[count++] = at;
+  }
+  return picked.subarray(0, count);
 };
 
-const withReference: Sum = ({ run, scored: { rows, groupOf } }, into) => {
-  // Code 0 is for a rollout without a reference.
-  const codes = run.codesOf(run.columns.matchesAnswer);
-  for (let at = 0; at < rows.length; at++) if (codes[rows[at]!] !== 0) into[groupOf[at]!]!++;
-};
+const answering = (isRight: boolean): Sum => having(({ matchesAnswer }) => matchesAnswer, isRight, "scored");
+export const withRightAnswer: Sum = answering(true);
+const withReference = plus(withRightAnswer, answering(false));
 
 function isLongProse({ columns: { isProse, chars } }: Run, { rows }: SameText): boolean {
   return isProse.at(rows[0]!) && chars.at(rows[0]!) >= SHORTEST_DUPLICATE;
@@ -127,7 +129,7 @@ export const REPLY_METRICS = {
     label: "Empty replies paid",
     unit: "count",
     meaning: "empty replies that are a success, above 0 or above their group's mean",
-    ...total(paidEmpty, withText),
+    ...total(countOfPicked(paidEmptiesIn), withText),
     needs: hasText,
     worstBy: bestPaidEmpty,
   },
@@ -135,8 +137,7 @@ export const REPLY_METRICS = {
     label: "Right answers unpaid",
     unit: "count",
     meaning: "replies whose final answer is the reference, yet which fail or get the lowest reward, 0 or less",
-    ...total(unpaidAnswers, withReference),
-    holds: isUnpaidAnswer,
+    ...rolloutsPicked(unpaidAnswers, withReference),
     needs: ({ columns }) => columns.matchesAnswer.exists,
   },
   inconsistent_rewards: {

@@ -4,6 +4,7 @@ import { advantageOf, type Block, type Sum } from "../../run/block.js";
 import type { Run } from "../../run/run.js";
 import { concordanceIn } from "../teaching/concordance.js";
 import { type Measure, total } from "./measure.js";
+import { withRightAnswer } from "./replies.js";
 
 const TINY_SPREAD = 1e-3;
 const REAL_ADVANTAGE = 0.1;
@@ -54,10 +55,7 @@ export const noisyGroups: Measure = {
 
 /** Scored replies whose final answer is the reference. */
 export const rightAnswers: Measure = {
-  ...total(({ run: { columns }, scored: { rows, groupOf } }, into) => {
-    const [codes, yes] = [columns.matchesAnswer.values, columns.matchesAnswer.codeOf(true)];
-    for (let at = 0; at < rows.length; at++) into[groupOf[at]!]! += Number(codes[rows[at]!] === yes);
-  }),
+  ...total(withRightAnswer),
   needs: ({ columns }) => columns.matchesAnswer.exists,
 };
 

@@ -45,11 +45,22 @@ export function times(a: Sum, b: Sum): Sum {
   };
 }
 
-/** Counts the rollouts, scored or not, that have this value in a column. */
-export function having<Choice>(columnOf: (columns: Columns) => Choices<Choice>, wanted: NoInfer<Choice>): Sum {
-  return ({ run, all: { rows, groupOf } }, into) => {
-    const column = columnOf(run.columns);
-    for (let at = 0; at < rows.length; at++) into[groupOf[at]!]! += Number(column.at(rows[at]!) === wanted);
+/** Counts the rollouts that have this value in a column. */
+export function having<Choice>(
+  columnOf: (columns: Columns) => Choices<Choice>,
+  wanted: NoInfer<Choice>,
+  among: "all" | "scored" = "all",
+): Sum {
+  return (block, into) => {
+    const { rows, starts } = block[among];
+    const column = columnOf(block.run.columns);
+    const codes = block.run.codesOf(column);
+    const code = column.codeOf(wanted);
+    for (let group = 0, at = 0; group < into.length; group++) {
+      let count = 0;
+      for (const end = starts[group + 1]!; at < end; at++) count += Number(codes[rows[at]!] === code);
+      into[group] = count;
+    }
   };
 }
 

@@ -103,7 +103,7 @@ function taskOf(number: number, row: number, totals: readonly Float64Array[], at
 export function forEachTaskIn(block: Block, visit: (task: Task) => void): void {
   const { run } = block;
   const repeating = new Set(block.once(sameTexts).map(({ group }) => group));
-  const totals = SUMS.map((sum) => block.of(sum));
+  const totals = Array.from(SUMS, (sum) => block.of(sum));
   for (let group = 0; group < block.groupCount; group++) {
     const row = block.firstRow(group);
     const number = run.columns.task.numberAt(row);

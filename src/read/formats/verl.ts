@@ -33,10 +33,10 @@ function remarkOnGaps({ first, remark }: FormatContext): void {
     remark("verl's score may lack a length penalty that was paid; overlong_buffer.log=True would log it");
 }
 
-const partsOf = ({ uid }: JsonObject): (string | undefined)[] => (typeof uid === "string" && UID.exec(uid)) || [];
+const partsOf = ({ uid }: JsonObject): RegExpExecArray | null => (typeof uid === "string" ? UID.exec(uid) : null);
 
 function placeOf(row: JsonObject): TurnPlace {
-  const [, prompt, rollout, turn] = partsOf(row);
+  const [, prompt, rollout, turn] = partsOf(row) ?? [];
   return { rollout: prompt === undefined ? row : `${row.step}/${prompt}_${rollout}`, turn: Number(turn ?? 0) };
 }
 
@@ -71,7 +71,7 @@ export const verl: Format = {
     entries: (row) => (typeof row.uid === "string" && PADDING_UID.test(row.uid) ? [] : [row]),
   },
   sequence: (_file, sample) =>
-    sample.some((row) => partsOf(row).length > 0) ? joinedTurns("input", () => placeOf) : undefined,
+    sample.some(partsOf) ? joinedTurns("input", () => placeOf) : undefined,
   mapper(file, context) {
     const run = dirname(file.home);
     const readsMetrics = wants(context.needs, "metrics");
@@ -84,11 +84,12 @@ export const verl: Format = {
       return score === undefined || penalty === undefined ? score : score + penalty;
     };
     return (row: JoinedRow) => {
-      const [, prompt, rollout] = partsOf(row);
+      const parts = partsOf(row);
+      const { success, _audit } = outcomeFrom(numberIn(row.acc, "acc"));
       return {
-        id: prompt === undefined ? undefined : `${prompt}_${rollout}`,
+        id: parts ? `${parts[1]}_${parts[2]}` : undefined,
         prompt: row.input,
-        group: prompt,
+        group: parts?.[1],
         run,
         step: row.step,
         reward: row.reward ?? totalOf(row),
@@ -97,7 +98,8 @@ export const verl: Format = {
         messages: asMessages(row[TURNS]?.map(({ output }) => output ?? "")),
         answer: row.gts,
         metrics: readsMetrics ? numericColumns(row, (key) => NOT_METRICS.has(key)) : undefined,
-        ...outcomeFrom(numberIn(row.acc, "acc")),
+        success,
+        _audit,
       };
     };
   },

@@ -1,7 +1,5 @@
-import type { Memory } from "./memory.js";
 import { Byte, TextCell, TextFlag, TokenBits } from "./protocol.js";
 
-const NO_CELLS = new Int32Array(0);
 /** As in \u00e9. */
 const MAX_BYTES_PER_UNIT = 6;
 
@@ -21,41 +19,35 @@ export function measuresAt(cells: Int32Array, first: number): Measures {
 /** assembly/search.ts */
 export type FindLast = (start: number, end: number, first: number, last: number, length: number) => number;
 
-/** The input and the tape that the lazy texts of one batch of records stand in. */
+/** The input that the lazy texts of one batch of records stand in. */
 export class TextSource {
-  bytes: Buffer;
-  private cells: Int32Array;
   /** The address of the first of `bytes`. */
   origin = 0;
   isUsed = false;
   /** Only while the bytes are the scanner's own. */
   findLast: FindLast | undefined;
-  private firstCell = 0;
+  private held: Buffer | undefined;
 
-  constructor({ bytes, cells }: Memory, findLast: FindLast) {
+  constructor(bytes: Buffer, findLast: FindLast) {
     this.findLast = findLast;
-    this.bytes = bytes;
-    this.cells = cells;
+    this.held = bytes;
   }
 
-  /** Lets the texts outlive the scan, at the cost of copying its input and its tape. */
-  keep(start: number, end: number, firstCell: number, lastCell: number): void {
+  get bytes(): Buffer {
+    if (this.held === undefined) throw new Error("A text was read after its record had been let go");
+    return this.held;
+  }
+
+  /** Lets the texts outlive the scan, at the cost of copying its input. */
+  keep(start: number, end: number): void {
     if (!this.isUsed) return;
-    this.bytes = Buffer.from(this.bytes.subarray(start, end));
+    this.held = Buffer.from(this.bytes.subarray(start, end));
     this.origin = start;
     this.findLast = undefined;
-    this.cells = this.cells.slice(firstCell, lastCell);
-    this.firstCell = firstCell;
   }
 
   close(): void {
-    this.cells = NO_CELLS;
-  }
-
-  cellAt(index: number): number {
-    const cell = this.cells[index - this.firstCell];
-    if (cell === undefined) throw new Error("A text was read after its record had been let go");
-    return cell;
+    this.held = this.findLast = undefined;
   }
 }
 
@@ -78,46 +70,32 @@ export class LazyValue {
  * Positions in it count bytes of JSON, so they are good only for passing back.
  */
 export class LazyText implements Measures {
+  readonly length: number;
+  /** These three mean nothing unless it `isMeasured`. */
+  readonly chars: number;
+  readonly hashLow: number;
+  readonly hashHigh: number;
   private readonly source: TextSource;
-  private readonly first: number;
+  private readonly address: number;
+  private readonly flags: number;
 
   /** `first` is the index of its first cell. */
-  constructor(source: TextSource, first: number) {
+  constructor(source: TextSource, cells: Int32Array, first: number) {
     this.source = source;
-    this.first = first;
+    this.flags = cells[first + TextCell.Token]! >> TokenBits.PayloadShift;
+    this.address = cells[first + TextCell.Start]!;
+    this.length = cells[first + TextCell.Length]!;
+    this.chars = cells[first + TextCell.Characters]!;
+    this.hashLow = cells[first + TextCell.HashLow]!;
+    this.hashHigh = cells[first + TextCell.HashHigh]!;
   }
 
-  get chars(): number {
-    return this.cell(TextCell.Characters);
-  }
-
-  get hashLow(): number {
-    return this.cell(TextCell.HashLow);
-  }
-
-  get hashHigh(): number {
-    return this.cell(TextCell.HashHigh);
-  }
-
-  get length(): number {
-    return this.cell(TextCell.Length);
-  }
-
-  /** If not, `chars` and the hash mean nothing. */
   get isMeasured(): boolean {
-    return this.has(TextFlag.Measured);
+    return (this.flags & TextFlag.Measured) !== 0;
   }
 
   get isSearchable(): boolean {
-    return this.has(TextFlag.Searchable) && this.source.findLast !== undefined;
-  }
-
-  private has(flag: TextFlag): boolean {
-    return ((this.cell(TextCell.Token) >> TokenBits.PayloadShift) & flag) !== 0;
-  }
-
-  private cell(cell: TextCell): number {
-    return this.source.cellAt(this.first + cell);
+    return (this.flags & TextFlag.Searchable) !== 0 && this.source.findLast !== undefined;
   }
 
   /** Its JSON is the `length` bytes from `start` on. */
@@ -126,7 +104,7 @@ export class LazyText implements Measures {
   }
 
   get start(): number {
-    return this.cell(TextCell.Start) - this.source.origin;
+    return this.address - this.source.origin;
   }
 
   /** A byte of the JSON. */

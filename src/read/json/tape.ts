@@ -16,7 +16,6 @@ export class Tape {
   private textSource!: TextSource;
   /** The index of the next cell. */
   at = 0;
-  private start = 0;
   private end = 0;
   private firstLine = 0;
   private checksEncoding = true;
@@ -44,7 +43,7 @@ export class Tape {
 
   load(start: number, end: number, pages: string[], firstLine: number, checksEncoding: boolean): void {
     this.problem = undefined;
-    this.start = this.at = start >> 2;
+    this.at = start >> 2;
     this.end = end >> 2;
     this.firstLine = firstLine;
     this.checksEncoding = checksEncoding;
@@ -52,12 +51,12 @@ export class Tape {
     this.recentTexts = new Array(RECENT_TEXTS);
     this.lastRaw.start = 0;
     this.cells = this.memory.cells;
-    this.textSource = new TextSource(this.memory, this.findLast);
+    this.textSource = new TextSource(this.memory.bytes, this.findLast);
   }
 
   /** Lets the lazy texts of this batch, which lay between two addresses, outlive the next scan. */
   keepTexts(start: number, end: number): void {
-    this.textSource.keep(start, end, this.start, this.end);
+    this.textSource.keep(start, end);
   }
 
   /** After this they throw, where they would otherwise give other bytes. */
@@ -148,7 +147,7 @@ export class Tape {
     const first = this.at - 1;
     this.at = first + TextCell.Count;
     this.textSource.isUsed = true;
-    return new LazyText(this.textSource, first);
+    return new LazyText(this.textSource, this.cells, first);
   }
 
   private shortText(length: number): string {

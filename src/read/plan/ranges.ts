@@ -10,7 +10,7 @@ const TABLE_RANGE_BYTES = 2 ** 20;
 export const SMALLEST_SPLIT_BYTES = 2 * TABLE_RANGE_BYTES;
 // Each range opens the file anew, and in a table reads its header or footer again.
 const ENOUGH_RANGES = 64;
-const WINDOW_BYTES = 64 * 1024;
+const WINDOW_BYTES = 16 * 1024;
 
 async function hasRowsOnLines({ path }: Source): Promise<boolean> {
   const { mustBeReadWhole } = await import("../containers/csv-summaries.js");

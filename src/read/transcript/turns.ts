@@ -33,8 +33,8 @@ const CALL_TYPES = new Set<unknown>([
 ]);
 const RESULT_TYPE = /(tool_result|_call_output)$/;
 
-export const isCall = ({ type }: JsonObject): boolean => CALL_TYPES.has(type);
-const isReasoning = ({ type }: JsonObject): boolean => REASONING_TYPES.has(type);
+export const isCall = ({ type }: JsonObject): boolean => type !== undefined && CALL_TYPES.has(type);
+const isReasoning = ({ type }: JsonObject): boolean => type !== undefined && REASONING_TYPES.has(type);
 const isResult = ({ type }: JsonObject): boolean => typeof type === "string" && RESULT_TYPE.test(type);
 const isPart = (part: unknown): part is JsonObject => isObject(part) && !isText(part);
 

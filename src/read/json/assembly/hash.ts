@@ -11,10 +11,10 @@ export function hashText(start: usize, end: usize): u64 {
   if (end - start >= 64) {
     // Sixteen lanes, so that no multiplication waits for the one before. The last block overlaps its neighbour.
     const last = end - 64;
-    let a = laneRound(i32x4(1, 2, 3, 4), v128.load(last));
-    let b = laneRound(i32x4(1, 2, 3, 4), v128.load(last, 16));
-    let c = laneRound(i32x4(1, 2, 3, 4), v128.load(last, 32));
-    let d = laneRound(i32x4(1, 2, 3, 4), v128.load(last, 48));
+    let a = multiplied(i32x4(1, 2, 3, 4), v128.load(last));
+    let b = multiplied(i32x4(1, 2, 3, 4), v128.load(last, 16));
+    let c = multiplied(i32x4(1, 2, 3, 4), v128.load(last, 32));
+    let d = multiplied(i32x4(1, 2, 3, 4), v128.load(last, 48));
     for (; at < last; at += 64) {
       a = laneRound(a, v128.load(at));
       b = laneRound(b, v128.load(at, 16));
@@ -36,14 +36,19 @@ function round(hash: u64, bytes: u64): u64 {
   return rotl(hash + bytes * PRIME_2, 31) * PRIME_1;
 }
 
-/** One to one, so that texts which differ in one word never collide. */
+/** One to one, so that texts which differ in one word never collide. The bytes go in while the shift is under way. */
 // @inline
 function laneRound(lanes: v128, bytes: v128): v128 {
-  const product = i32x4.mul(v128.xor(lanes, bytes), i32x4.splat(<i32>(PRIME_1 >> 32)));
-  return v128.xor(product, i32x4.shr_u(product, 15));
+  return multiplied(v128.xor(lanes, bytes), i32x4.shr_u(lanes, 15));
+}
+
+// @inline
+function multiplied(a: v128, b: v128): v128 {
+  return i32x4.mul(v128.xor(a, b), i32x4.splat(<i32>(PRIME_1 >> 32)));
 }
 
 // @inline
 function withLanes(hash: u64, lanes: v128): u64 {
-  return round(round(hash, i64x2.extract_lane(lanes, 0)), i64x2.extract_lane(lanes, 1));
+  const mixed = v128.xor(lanes, i32x4.shr_u(lanes, 15));
+  return round(round(hash, i64x2.extract_lane(mixed, 0)), i64x2.extract_lane(mixed, 1));
 }
