@@ -7,7 +7,7 @@ export type Selection = boolean | "scalar" | Fields;
 /** Applies to an object, and to each element of an array. A scalar found in its place is kept. */
 export interface Fields {
   readonly named: ReadonlyMap<string, Selection>;
-  /** For every key that is not in `named`. */
+  /** For every key that is not in `named`. Under "scalar", a reader may put the named keys before them. */
   readonly others: Selection;
   /** Asks for the line on which the object starts, under the key `LINE`. */
   readonly withLine: boolean;

@@ -19,6 +19,18 @@ export function measuresAt(cells: Int32Array, first: number): Measures {
 /** assembly/search.ts */
 export type FindLast = (start: number, end: number, first: number, last: number, length: number) => number;
 
+/** A mark as JSON spells it, in 4 to 8 bytes of ASCII: the first four and the last four. */
+export interface Spelling {
+  readonly first: number;
+  readonly last: number;
+  readonly length: number;
+}
+
+export function spellingOf(mark: string): Spelling {
+  const bytes = Buffer.from(JSON.stringify(mark).slice(1, -1));
+  return { first: bytes.readInt32LE(0), last: bytes.readInt32LE(bytes.length - 4), length: bytes.length };
+}
+
 /** The input that the lazy texts of one batch of records stand in. */
 export class TextSource {
   /** The address of the first of `bytes`. */
@@ -120,17 +132,10 @@ export class LazyText implements Measures {
     return this.toString();
   }
 
-  /** Where the last `spelling`, 4 to 8 bytes of ASCII, starts before `end`; else -1. Only if it `isSearchable`. */
-  lastIndexOf(spelling: Buffer, end: number): number {
+  /** Where it last starts before `end`; else -1. Only if the text `isSearchable`. */
+  lastIndexOf({ first, last, length }: Spelling, end: number): number {
     const { start } = this;
-    const { length } = spelling;
-    const at = this.source.findLast!(
-      start,
-      start + end,
-      spelling.readInt32LE(0),
-      spelling.readInt32LE(length - 4),
-      length,
-    );
+    const at = this.source.findLast!(start, start + end, first, last, length);
     return at === 0 ? -1 : at - start;
   }
 

@@ -9,7 +9,7 @@ export enum Token {
   End = 0,
   /** Payload: an index into the host's list of words. */
   Word = 1,
-  /** Payload: the number. */
+  /** Payload: the number. As a key, its position among those that the selection names. */
   Integer = 2,
   /** The next two cells hold the number. */
   Double = 3,
@@ -113,7 +113,7 @@ export enum TableField {
 }
 
 export enum EntryField {
-  /** What stands for the text on the tape. */
+  /** What stands for the text on the tape, or 0. */
   Token = 0,
   Selector = 4,
   Length = 8,

@@ -1,6 +1,6 @@
 import { type Fields, fields, type Selection } from "../../rollout/selection.js";
 import { Keep, SelectorField, Strings, Token, TokenBits } from "./protocol.js";
-import { type Shape, shapeOf } from "./shapes.js";
+import { keepsOrder, keyToken, type Shape, shapeOf } from "./shapes.js";
 import type { Tables } from "./tables.js";
 
 const EVERYTHING = fields({}, true);
@@ -53,7 +53,8 @@ export class Selectors {
     tables.memory.set(selector + SelectorField.Table, table);
     const entries = new Map<string, number>();
     for (const [key, inner] of wanted.named) {
-      entries.set(key, tables.add(table, key, entries.size + 1, this.innerSelector(wanted, key, inner)));
+      const token = keepsOrder(wanted) ? 0 : keyToken(entries.size);
+      entries.set(key, tables.add(table, key, token, this.innerSelector(wanted, key, inner)));
     }
     this.entries.set(selector, entries);
     return selector;

@@ -1,5 +1,5 @@
 import { type Fields, LINE } from "../../rollout/selection.js";
-import { Token } from "./protocol.js";
+import { Token, TokenBits } from "./protocol.js";
 
 type Members = Record<string | symbol, unknown>;
 
@@ -8,8 +8,8 @@ interface Cells {
   at: number;
   cell(): number;
   line(): number;
-  /** Undefined at the end of the object. */
-  key(): string | undefined;
+  /** For a key that does not go by its number. */
+  key(token: number): string;
   value(): unknown;
 }
 
@@ -23,8 +23,19 @@ const MAX_NARROW_LITERALS = 3;
 
 const shapes = new WeakMap<Fields, Shape>();
 
+/** Otherwise the named keys come first, and the tape gives them by number. */
+export function keepsOrder({ named, others }: Fields): boolean {
+  return others !== false && (others !== "scalar" || named.size === 0);
+}
+
+export function keyToken(position: number): number {
+  return Token.Integer | (position << TokenBits.PayloadShift);
+}
+
+const isNumbered = (token: number): boolean => (token & TokenBits.KindMask) === Token.Integer;
+
 export function shapeOf(fields: Fields): Shape {
-  const shape = shapes.get(fields) ?? (fields.others === false ? fixedShape(fields) : { build: openShape(fields) });
+  const shape = shapes.get(fields) ?? (keepsOrder(fields) ? { build: openShape(fields) } : fixedShape(fields));
   shapes.set(fields, shape);
   return shape;
 }
@@ -38,7 +49,8 @@ function fixedShape({ named, withLine }: Fields): Shape {
     const start = tape.at;
     if (withLine) tape.line();
     for (let key = tape.cell(); key !== Token.End; key = tape.cell()) {
-      seen.add(keys[key - 1]!);
+      if (isNumbered(key)) seen.add(keys[key >> TokenBits.PayloadShift]!);
+      else tape.key(key);
       tape.value();
     }
     const isNarrow = ++literals <= MAX_NARROW_LITERALS;
@@ -62,18 +74,20 @@ function literalBuilder(members: [number, string][], withLine: boolean, widen: S
   const code = `return function build(tape) {
     const start = tape.at;
     ${withLine ? "const line = tape.line();" : ""}
-    ${members.map(([index]) => `let value${index};`).join(" ")}
-    for (;;) {
-      const key = tape.cell();
-      if (key === ${Token.End}) return { ${literal} ${withLine ? "[LINE]: line" : ""} };
+    let others, ${members.map(([index]) => `value${index},`).join(" ")} key;
+    while ((key = tape.cell()) !== ${Token.End}) {
+      if ((key & ${TokenBits.KindMask}) !== ${Token.Integer}) { (others ??= []).push(tape.key(key), tape.value()); continue; }
       const value = tape.value();
-      switch (key) {
-        ${members.map(([index]) => `case ${index + 1}: value${index} = value; break;`).join("\n")}
+      switch (key >> ${TokenBits.PayloadShift}) {
+        ${members.map(([index]) => `case ${index}: value${index} = value; break;`).join("\n")}
         default: tape.at = start; return widen(tape);
       }
     }
+    const object = { ${literal} ${withLine ? "[LINE]: line" : ""} };
+    for (let at = 0; others && at < others.length; at += 2) set(object, others[at], others[at + 1]);
+    return object;
   }`;
-  return new Function("LINE", "widen", code)(LINE, widen);
+  return new Function("LINE", "widen", "set", code)(LINE, widen, set);
 }
 
 /** Keeps the keys in the order of the text. */
@@ -82,16 +96,17 @@ function openShape({ named, withLine }: Fields): Shape["build"] {
   return (tape) => {
     const object: Members = {};
     if (withLine) object[LINE] = tape.line();
-    for (let key = tape.key(); key !== undefined; key = tape.key()) {
-      const value = tape.value();
-      // A value that is dropped still overrides an earlier one under the same key.
-      if (value === undefined) delete object[key];
-      else if (key === "__proto__") define(object, key, value);
-      else object[key] = value;
-    }
+    for (let key = tape.cell(); key !== Token.End; key = tape.cell()) set(object, tape.key(key), tape.value());
     for (const key of inherited) if (!Object.hasOwn(object, key)) define(object, key, undefined);
     return object;
   };
+}
+
+function set(object: Members, key: string, value: unknown): void {
+  // A value that is dropped still overrides an earlier one under the same key.
+  if (value === undefined) delete object[key];
+  else if (key === "__proto__") define(object, key, value);
+  else object[key] = value;
 }
 
 function define(object: Members, key: string, value: unknown): void {

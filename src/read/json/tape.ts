@@ -83,10 +83,8 @@ export class Tape {
     return this.valueOfToken(token);
   }
 
-  key(): string | undefined {
-    const token = this.cell();
+  key(token: number): string {
     const kind = token & TokenBits.KindMask;
-    if (kind === Token.End) return undefined;
     if (kind === Token.Word) return this.wordValues[token >> TokenBits.PayloadShift] as string;
     if (kind === Token.RawText) return this.rawText(token >> TokenBits.PayloadShift);
     const key = this.shortText(token >> TokenBits.PayloadShift);

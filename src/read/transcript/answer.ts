@@ -1,15 +1,16 @@
 // The final answer of a reply. Every search takes time in proportion to the text, whatever it holds.
+import { type Spelling, spellingOf } from "../json/lazy-text.js";
 import { Byte } from "../json/protocol.js";
 import { headOf, type Text } from "./text.js";
 
 /** What opens an answer, as text and as JSON spells it. */
 interface Mark {
   readonly opening: string;
-  readonly spelling: Buffer;
+  readonly spelling: Spelling;
 }
 
 function mark(opening: string): Mark {
-  return { opening, spelling: Buffer.from(JSON.stringify(opening).slice(1, -1)) };
+  return { opening, spelling: spellingOf(opening) };
 }
 
 /** `endIn` is given the text after the opening, and returns -1 if the answer is never closed. */
@@ -124,7 +125,7 @@ export function judgeAnswer(reply: Text, reference: string | undefined): "empty"
   if (enclosed === "" && !answerAfterHashes(text)?.match(NUMBER)) return "empty";
   if (reference === undefined) return "other";
   const answer = enclosed || (answerAfterHashes(text) ?? wholeAnswerOf(text, reference.length + SLACK));
-  return answer !== undefined && byValue(answer) === reference ? "matches" : "other";
+  return answer !== undefined && (answer === reference || byValue(answer) === reference) ? "matches" : "other";
 }
 
 function wholeAnswerOf(reply: Text, longest: number): string | undefined {

@@ -101,10 +101,9 @@ function readMember(start: usize, selector: usize, place: usize): void {
   const entry = selector ? findKey(selector, key, keyEnd, isPlain) : 0;
   const others = selector ? load<usize>(selector, SelectorField.Others) : <usize>Keep.Nothing;
   const inner = entry ? load<usize>(entry, EntryField.Selector) : others;
-  // Where only named keys are kept, they go by their number. Elsewhere they go as a word, or else as text.
-  let numbered = entry;
-  if (others !== Keep.Nothing) numbered = isPlain ? findEntry(Region.Words, key, keyEnd - key) : 0;
-  const token = numbered ? load<i32>(numbered, EntryField.Token) : 0;
+  // A key goes by its number if it has one, else as a word, or else as text.
+  let token = tokenOf(entry);
+  if (!token && isPlain && inner !== Keep.Nothing) token = tokenOf(findEntry(Region.Words, key, keyEnd - key));
   if (inner !== Keep.Nothing) {
     reserve(key);
     if (token) write(token);
@@ -123,6 +122,11 @@ function readMember(start: usize, selector: usize, place: usize): void {
   store<usize>(place, canRepeat ? contextOf(selector) : 0, Memo.Context);
   store<usize>(place, inner, Memo.Selector);
   store<i32>(place, token, Memo.Token);
+}
+
+// @inline
+function tokenOf(entry: usize): i32 {
+  return entry ? load<i32>(entry, EntryField.Token) : 0;
 }
 
 // @inline
