@@ -32,6 +32,7 @@ export function startCopy(start: usize): void {
 }
 
 /** Copies up to the backslash at `at`, and then what its escape stands for. */
+// @inline
 export function respellEscape(at: usize): void {
   // The second half of a surrogate pair has been copied with the first.
   if (at < copied) return;
@@ -77,10 +78,9 @@ export function copyUpTo(end: usize): void {
   const from = copied;
   const to = copyEnd;
   reserveBeyond(to + length, end);
-  for (let done: usize = 0; done < length; done += 32) {
-    v128.store(to + done, v128.load(from + done));
-    v128.store(to + done, v128.load(from + done, 16), 16);
-  }
+  // Escapes come in clusters, so a stretch between two is mostly very short or long.
+  if (length <= 16) v128.store(to, v128.load(from));
+  else memory.copy(to, from, length);
   copied = end;
   copyEnd = to + length;
 }
