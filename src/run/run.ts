@@ -204,5 +204,5 @@ export class Run implements RunContext {
 /** Works a figure out once for each run. */
 export function oncePerRun<Value>(of: (run: Run) => Value): (run: Run) => Value {
   const known = new WeakMap<Run, Value>();
-  return (run) => known.get(run) ?? known.set(run, of(run)).get(run)!;
+  return (run) => (known.has(run) ? known : known.set(run, of(run))).get(run)!;
 }

@@ -5,8 +5,8 @@ import type { FindingKind } from "./evidence.js";
 /** What some record of a file has. */
 interface FileTraits {
   readonly name: string;
-  hasTask: boolean;
-  hasResult: boolean;
+  readonly hasTask: boolean;
+  readonly hasResult: boolean;
 }
 
 /** With its reason, a name then fits in a list unclipped. */
@@ -30,21 +30,28 @@ export function describeStrays(files: readonly FileTraits[]): string | undefined
 export const straysAmong: (run: Run) => string | undefined = oncePerRun(({ records, columns }) => {
   const { file, task, group, isNamed, success, loggedReward, hasLoggedTerms, report } = columns;
   if (file.texts.count <= 2) return undefined;
-  const files = new Map<number, FileTraits>();
+  const [hasTask, hasResult] = [new Uint8Array(file.texts.count), new Uint8Array(file.texts.count)];
   for (let row = 0; row < records; row++) {
     const number = file.numberAt(row);
-    if (!files.has(number)) files.set(number, { name: file.at(row), hasTask: false, hasResult: false });
-    const traits = files.get(number)!;
-    traits.hasTask ||= task.numberAt(row) !== 0 || group.numberAt(row) !== 0;
-    traits.hasResult ||=
+    hasTask[number] ||= Number(task.numberAt(row) !== 0 || group.numberAt(row) !== 0);
+    hasResult[number] ||= Number(
       isNamed.at(row) ||
-      Boolean(columns.error.at(row)) ||
-      success.at(row) !== null ||
-      loggedReward.has(row) ||
-      hasLoggedTerms.at(row) ||
-      report.at(row) !== "missing";
+        Boolean(columns.error.at(row)) ||
+        success.at(row) !== null ||
+        loggedReward.has(row) ||
+        hasLoggedTerms.at(row) ||
+        report.at(row) !== "missing",
+    );
   }
-  return describeStrays([...files.values()]);
+  // Number 0 is no file.
+  if (!hasTask.includes(0, 1) && !hasResult.includes(0, 1)) return undefined;
+  return describeStrays(
+    Array.from(new Set(file.values), (number) => ({
+      name: file.texts.at(number),
+      hasTask: hasTask[number] === 1,
+      hasResult: hasResult[number] === 1,
+    })),
+  );
 });
 
 export const strayFiles: FindingKind = {

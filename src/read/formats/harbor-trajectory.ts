@@ -31,16 +31,20 @@ function selectTrajectory({ needs }: FormatContext): Selection {
 export function messagesIn(folders: string[], context: FormatContext): JsonObject[] | undefined {
   const selection = selectTrajectory(context);
   if (selection === false) return undefined;
-  const chats = folders.flatMap((folder) => partsIn(folder, selection, context));
+  const chats: JsonObject[][] = [];
+  for (const folder of folders) {
+    const path = `${folder}${sep}agent${sep}trajectory.json`;
+    if (!isSurelyAbsent(path)) chats.push(...partsFrom(path, folder, selection, context));
+  }
   return chats.length > 0 ? chats.flat() : undefined;
 }
 
 /** A bare chat, or an ATIF trajectory, which goes on in another file each time the agent's context is summarised. */
-function partsIn(folder: string, selection: Selection, { outputs, needs }: FormatContext): JsonObject[][] {
+function partsFrom(first: string, folder: string, selection: Selection, { outputs, needs }: FormatContext): JsonObject[][] {
   const parts: JsonObject[][] = [];
   const seen = new Set<string>();
-  let path: string | undefined = `${folder}${sep}agent${sep}trajectory.json`;
-  while (path !== undefined && !seen.has(path) && !isSurelyAbsent(path)) {
+  let path: string | undefined = first;
+  while (path !== undefined && !seen.has(path)) {
     seen.add(normalize(path));
     const trajectory = readSideFile(path, selection, outputs);
     if (Array.isArray(trajectory)) return [objectsIn(trajectory)];

@@ -1,7 +1,6 @@
 import { basename, dirname, sep } from "node:path";
 import { readReport } from "../../rollout/checks.js";
 import { AuditError } from "../../rollout/errors.js";
-import { valueAt } from "../../rollout/paths.js";
 import { fields } from "../../rollout/selection.js";
 import { isAbsent, isObject, type JsonObject, numberIn, objectsIn } from "../../rollout/values.js";
 import { readSideFile } from "../files.js";
@@ -17,6 +16,16 @@ import { verifierOutputBeside } from "./harbor-verifier.js";
 const USAGE = fields({ n_output_tokens: true, n_input_tokens: true, n_cache_tokens: true, cost_usd: true });
 const EXCEPTION = fields({ exception_type: true });
 const LIMIT_EXCEPTION = /^(AgentTimeout|ContextLength|ContextWindow|OutputLength)/;
+
+/** A trial, or one of its steps. A value of another type in these places has none of the keys, so it reads as absent. */
+interface Part extends JsonObject {
+  readonly verifier_result?: JsonObject | null;
+  readonly agent_result?: JsonObject | null;
+}
+
+interface Trial extends Part {
+  readonly agent_info?: { readonly name?: unknown; readonly model_info?: JsonObject | null } | null;
+}
 
 export const harbor: Format = {
   name: "harbor",
@@ -46,14 +55,14 @@ export const harbor: Format = {
         exception_info: EXCEPTION,
       }),
     }),
-  mapper: (file, context) => (trial) => {
-    const steps = objectsIn(trial.step_results);
+  mapper: (file, context) => (trial: Trial) => {
+    const steps: Part[] = objectsIn(trial.step_results);
     // Results that were joined into one file, or copied out, have no folder to name them or to hold their reports.
     const isInPlace = innerName(file) === "result.json";
-    const [folder, name, home] = [dirname(file.path), dirname(file.name), dirname(file.home)];
-    const ownFolders = steps.length > 0 ? steps.map((step) => stepFolder(folder, step)) : [folder];
+    const [name, home] = [dirname(file.name), dirname(file.home)];
+    const ownFolders = foldersOf(dirname(file.path), steps);
     const folders = isInPlace ? ownFolders : [];
-    const { reward, metrics } = rewardsOf(valueAt(trial, "verifier_result.rewards"));
+    const { reward, metrics } = rewardsOf(trial.verifier_result?.rewards);
     // A multi-step reward is the mean over verified steps only, so it can be 1 for unfinished work.
     const isVerified = steps.every((step) => !isAbsent(step.verifier_result));
     const { success, _audit } = outcomeFrom(isVerified ? reward : undefined);
@@ -62,14 +71,14 @@ export const harbor: Format = {
     return {
       id: isInPlace ? (name === "." ? basename(home) : name) : trial.trial_name,
       task: trial.task_name,
-      run: runOf(isInPlace ? dirname(home) : home, trial.agent_info),
+      run: runOf(isInPlace ? dirname(home) : home, trial),
       reward,
       metrics,
       length: tokens,
       tokens,
       truncated,
       error,
-      ctrf: joinReports(folders.map((own) => reportIn(own, context))),
+      ctrf: reportsIn(folders, context),
       messages: messagesIn(folders, context),
       success,
       _audit,
@@ -77,25 +86,35 @@ export const harbor: Format = {
   },
 };
 
-const outputTokens = (part: JsonObject): unknown => valueAt(part, "agent_result.n_output_tokens");
+const outputTokens = (part: Part): unknown => part.agent_result?.n_output_tokens;
 
 /** One job can try several agents and models on each task. */
-function runOf(job: string, agent: unknown): string {
-  const model = [valueAt(agent, "model_info.provider"), valueAt(agent, "model_info.name")].filter(Boolean).join(":");
-  const names = [valueAt(agent, "name"), model].filter(Boolean).join(", ");
+function runOf(job: string, { agent_info: agent }: Trial): string {
+  const model = joined(agent?.model_info?.provider, ":", agent?.model_info?.name);
+  const names = joined(agent?.name, ", ", model);
   return names === "" ? job : `${job} (${names.replace(/[\\/]/g, ":")})`;
 }
 
+function joined(first: unknown, separator: string, second: unknown): string {
+  return first && second ? `${first}${separator}${second}` : String(first || second || "");
+}
+
 /** An agent that ran out of time or context was cut short, and is still graded. Any other exception is an error. */
-function endingOf(parts: JsonObject[]): JsonObject {
-  if (parts.every(({ exception_info }) => exception_info === undefined)) return {};
-  const types = objectsIn(parts.map(({ exception_info }) => exception_info)).map(({ exception_type }) =>
-    errorNamed(exception_type),
-  );
-  return {
-    truncated: types.some((type) => LIMIT_EXCEPTION.test(type)),
-    error: types.find((type) => !LIMIT_EXCEPTION.test(type)) ?? null,
-  };
+function endingOf(parts: Part[]): { truncated: boolean | undefined; error: string | null | undefined } {
+  let truncated: boolean | undefined;
+  let error: string | null | undefined;
+  for (const { exception_info: exception } of parts) {
+    if (exception === undefined) continue;
+    const type = isObject(exception) ? errorNamed(exception.exception_type) : null;
+    const isLimit = type !== null && LIMIT_EXCEPTION.test(type);
+    truncated ||= isLimit;
+    error ??= isLimit ? null : type;
+  }
+  return { truncated, error };
+}
+
+function foldersOf(trialFolder: string, steps: Part[]): string[] {
+  return steps.length > 0 ? Array.from(steps, (step) => stepFolder(trialFolder, step)) : [trialFolder];
 }
 
 function stepFolder(trialFolder: string, { step_name }: JsonObject): string {
@@ -115,13 +134,12 @@ function rewardsOf(rewards: unknown): { reward: number | undefined; metrics: Jso
   };
 }
 
-function reportIn(folder: string, { reportSelection, outputs }: FormatContext): unknown {
-  const report = readSideFile(`${folder}${sep}verifier${sep}ctrf.json`, reportSelection, outputs);
-  return report instanceof JsonProblem || report === null ? {} : report;
-}
-
-function joinReports(found: unknown[]): unknown {
-  const reports = found.filter((report) => report !== undefined);
+function reportsIn(folders: string[], { reportSelection, outputs }: FormatContext): unknown {
+  const reports: unknown[] = [];
+  for (const folder of folders) {
+    const report = readSideFile(`${folder}${sep}verifier${sep}ctrf.json`, reportSelection, outputs);
+    if (report !== undefined) reports.push(report instanceof JsonProblem || report === null ? {} : report);
+  }
   if (reports.length <= 1) return reports[0];
   const read = reports.map(readReport);
   if (read.some(({ state }) => state === "malformed")) return {};
