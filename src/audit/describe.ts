@@ -135,8 +135,9 @@ function rewardsListed(members: Members): number[] {
 }
 
 const hasSeveralRuns = oncePerRun(({ columns, rollouts }): boolean => {
+  const { texts, values } = columns.run;
   const first = columns.run.numberAt(rollouts[0]!);
-  return columns.run.exists && rollouts.some((row) => columns.run.numberAt(row) !== first);
+  return (texts.count > 2 || values.includes(0)) && rollouts.some((row) => values[row] !== first);
 });
 
 export function describeGroup(group: Group, shown: readonly number[], withTurns = false): GroupDetail {

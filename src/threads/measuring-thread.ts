@@ -13,7 +13,7 @@ export interface MeasuringJob {
 }
 
 /** With fewer, its share is over before a new thread has started and compiled its code. */
-const ROLLOUTS_PER_THREAD = 750_000;
+const ROLLOUTS_PER_THREAD = 1_500_000;
 const MOST_THREADS = 8;
 
 /** Takes stretches until none is left. The main thread and every worker run just this. */
