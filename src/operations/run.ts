@@ -62,7 +62,7 @@ export async function readRuns(
     const needsLines =
       specs.some(({ components }) => components.some(({ reads }) => reads.includes("id"))) ||
       settings.labels?.rows.some(({ id }) => isPosition(id));
-    const sources = withSpareThreads(needsLines ? plan : await inRanges(plan), threads);
+    const sources = withSpareThreads(needsLines ? plan : await inRanges(plan, workers.threads), threads);
     workers.startFor(sources);
     const plugins = wanted.flatMap((spec) => spec.plugins ?? []);
     const job = { sources, settings, specs, plugins, detail };

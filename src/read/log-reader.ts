@@ -9,7 +9,7 @@ import { JsonProblem } from "./json/problem.js";
 import { Joins } from "./labels/joins.js";
 import { countFiles, emptyNotes, noteSkipped, type ReadNotes } from "./notes.js";
 import { identify } from "./plan/identify.js";
-import { type Log, logIn, openOptions } from "./plan/log.js";
+import { type Log, logOf, openOptions } from "./plan/log.js";
 import { filesOfZip, planOf } from "./plan/plan.js";
 import { Intake, type RolloutSink, unreadable } from "./records/intake.js";
 import { RecipeMaker } from "./records/recipe.js";
@@ -52,7 +52,7 @@ export class LogReader {
       else if (entry.kind === "folder") await this.readFolders(entry);
       else if (entry.range) return await this.readRange(entry);
       else if (entry.isCutReport) this.readCutReport(entry);
-      else await this.open(entry, async (records) => this.readLog(entry, await logIn(records, entry.listKey)));
+      else await this.open(entry, async (records) => this.readLog(entry, await logOf(entry, records)));
       return 0;
     } catch (error) {
       throw error instanceof JsonProblem
@@ -86,7 +86,7 @@ export class LogReader {
     if (entry.range![0] === 0) countFiles(this.notes, entry.format!, 1);
     if (this.ofRanges?.path !== entry.path) {
       const whole = { ...entry, range: undefined };
-      this.ofRanges = { path: entry.path, intake: this.intakeFor(whole, await this.open(whole, logIn)) };
+      this.ofRanges = { path: entry.path, intake: this.intakeFor(whole, await this.open(whole, (records) => logOf(whole, records))) };
     }
     const { intake } = this.ofRanges;
     return this.open(entry, ({ container }) => container.each(intake.recipe.selection, intake.from(entry, this.unit)));

@@ -20,10 +20,11 @@ const BYTES_FOR_ALL_CORES = 64 * 2 ** 20;
 const BYTES_PER_FILE = 12 * 1024;
 const PACKED_FACTOR = 10;
 const PARQUET_FACTOR = 40;
+const PARQUET = /\.parquet$/i;
 
 function workOf({ name, size, skipped }: Source): number {
   if (size === 0 || skipped) return 0;
-  const factor = /\.(jsonl?|ndjson)$/i.test(name) ? 1 : /\.parquet$/i.test(name) ? PARQUET_FACTOR : PACKED_FACTOR;
+  const factor = /\.(jsonl?|ndjson)$/i.test(name) ? 1 : PARQUET.test(name) ? PARQUET_FACTOR : PACKED_FACTOR;
   return size * factor;
 }
 
@@ -39,7 +40,10 @@ function threadCount(sources: readonly Source[], requested: number | undefined):
   if (!canShare || sources.some(needsMainThread)) return 1;
   const work = sources.reduce((sum, source) => sum + workOf(source), 0);
   // Opening files does not count here: threads that do so at once wait for each other in the kernel.
-  const cores = Math.max(1, availableParallelism() - (work < BYTES_FOR_ALL_CORES ? 1 : 0));
+  const free = Math.max(1, availableParallelism() - (work < BYTES_FOR_ALL_CORES ? 1 : 0));
+  // Each thread that reads a large Parquet file keeps a second one busy with decoding.
+  const isDecoded = sources.some(({ name, size }) => size >= SMALLEST_SPLIT_BYTES && PARQUET.test(name));
+  const cores = isDecoded ? Math.ceil(free / 2) : free;
   return (
     requested ??
     Math.min(cores, MOST_THREADS, Math.ceil((work + sumOf(sources, entriesIn) * BYTES_PER_FILE) / BYTES_PER_THREAD))
@@ -73,6 +77,11 @@ export class Workers {
 
   constructor(requested: number | undefined) {
     this.requested = requested;
+  }
+
+  /** With the main one. */
+  get threads(): number {
+    return 1 + this.helpers.length;
   }
 
   /** Starts any more threads that these sources are worth. Called early, it lets them boot while the spec loads. */

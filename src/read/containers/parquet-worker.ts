@@ -14,8 +14,8 @@ export type WorkerReply =
   | { readonly kind: "end" }
   | { readonly kind: "refusal" | "damage"; readonly message: string };
 
-/** Enough for the reader to go on while a row group of the usual size is decoded. */
-const BATCHES_AHEAD = 16;
+/** More than a row group of DuckDB's 122,880 rows, so that the reader has work while the next is decoded. */
+const BATCHES_AHEAD = 40;
 
 const port = parentPort!;
 /** Jobs, and a "received" for each batch. */

@@ -7,6 +7,7 @@ import { FORMATS } from "../formats/index.js";
 import { JsonProblem } from "../json/problem.js";
 import { withTableRows } from "../records/split-table.js";
 import type { ReadSettings } from "../settings.js";
+import type { Source } from "../sources/source.js";
 
 /** The records of an open file. */
 export interface Log {
@@ -41,6 +42,12 @@ export async function logIn(records: Records, listKey?: string): Promise<Log> {
   const isDocument = container !== records.container;
   const log = { container, sample: objectsIn(sample), isTable: isDocument || !records.json, isDocument };
   return listKey === undefined ? log : listIn(log, listKey);
+}
+
+/** The log that the plan found in the file. */
+export async function logOf({ sample, listKey }: Source, records: Records): Promise<Log> {
+  if (!sample) return logIn(records, listKey);
+  return { container: records.container, sample: structuredClone([...sample]), isTable: true, isDocument: false };
 }
 
 /** The log that is the list under one key of a document, as in `{step, summary, episodes}`. Its records share that step. */

@@ -13,6 +13,7 @@ import { isRereadable, type Source } from "../sources/source.js";
 import { repeatsTask } from "./evidence.js";
 import { identify } from "./identify.js";
 import { type Log, openOptions } from "./log.js";
+import { SMALLEST_SPLIT_BYTES } from "./ranges.js";
 import { agreedStep } from "./step-series.js";
 
 type Keys = Pick<Rollout, "run" | "step">;
@@ -63,11 +64,14 @@ async function described(file: Source, log: Log, isDoubtful: boolean, recipes: R
     conversion: source === undefined ? undefined : sampled ? "sample" : "whole",
     canSplit: !isInOrder && ["jsonl", "csv", "parquet"].includes(file.container!),
   } as const;
+  const isCostly = file.container === "parquet" && file.size >= SMALLEST_SPLIT_BYTES && !isDocument;
+  const kept = isCostly ? structuredClone(sample) : undefined;
   const opening = digest(JSON.stringify(sample.slice(0, 2)));
   const rollouts = (await unlessFaulty(firstRollouts(file, recipe, sample), file)) ?? [];
   const { run, step } = rollouts[0] ?? {};
   return {
     ...file,
+    sample: kept,
     run,
     step: rollouts.every((other) => other.step === step) ? agreedStep(file, step) : undefined,
     traits: { ...traits, opening: rollouts[1] && opening, firstStep: step },

@@ -33,10 +33,11 @@ async function nextLineStart({ path, size }: Source, from: number): Promise<numb
   }
 }
 
-async function rangesOf(source: Source): Promise<Source[]> {
+async function rangesOf(source: Source, threads: number): Promise<Source[]> {
   const { size, container } = source;
   if (container === "csv" && !(await hasRowsOnLines(source))) return [source];
-  const share = Math.ceil(size / ENOUGH_RANGES);
+  // The reader of a Parquet range waits while its first row group is decoded, so each thread gets one range.
+  const share = Math.ceil(size / (container === "parquet" ? threads : ENOUGH_RANGES));
   const step = container!.startsWith("json")
     ? Math.min(Math.max(JSON_RANGE_BYTES, share), LONGEST_JSON_RANGE)
     : Math.max(TABLE_RANGE_BYTES, share);
@@ -51,12 +52,12 @@ async function rangesOf(source: Source): Promise<Source[]> {
 }
 
 /** Cuts large files into ranges for threads to share: whole lines, or a share of a Parquet file's row groups. */
-export async function inRanges(plan: readonly Source[]): Promise<Source[]> {
+export async function inRanges(plan: readonly Source[], threads: number): Promise<Source[]> {
   const parts: Source[] = [];
   for (const source of plan) {
     if (source.size < SMALLEST_SPLIT_BYTES || source.skipped || !source.traits?.canSplit) parts.push(source);
     else
-      parts.push(...(await rangesOf(source).catch((error) => Promise.reject(located(error, { file: source.name })))));
+      parts.push(...(await rangesOf(source, threads).catch((error) => Promise.reject(located(error, { file: source.name })))));
   }
   return parts;
 }

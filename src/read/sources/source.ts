@@ -1,4 +1,5 @@
 import { basename, dirname, sep } from "node:path";
+import type { JsonObject } from "../../rollout/values.js";
 
 /** Something to read: a file, a folder that is one rollout, or standard input. */
 interface Place {
@@ -42,6 +43,8 @@ export interface Source extends Place {
   readonly originals?: ReadonlySet<string> | undefined;
   readonly survey?: Survey | undefined;
   readonly traits?: Traits | undefined;
+  /** The first records of a large Parquet file, which cost a whole row group to decode again. */
+  readonly sample?: readonly JsonObject[] | undefined;
   /** A part of a large file, in bytes. */
   readonly range?: readonly [start: number, end: number] | undefined;
   /** If it is compressed, it is worth unpacking in a thread of its own. */
