@@ -23,22 +23,23 @@ export type Allow = (milliseconds: number) => void;
 
 export const SPARE_MILLISECONDS = 2000;
 
-/** Makes records with the same keys, each value from its own reader. */
+/** Makes records with the same keys. `valueIn` is given the position of each. */
 export function objectBuilder<Row>(
-  members: readonly [key: string, read: (row: Row) => unknown][],
+  keys: readonly string[],
+  valueIn: (row: Row, position: number) => unknown,
 ): (row: Row) => JsonObject {
   // Copies of one object share its hidden class, and have "__proto__" as a key like any other.
-  const blank: JsonObject = Object.fromEntries(members.map(([key]) => [key, null]));
-  const [keys, readers] = [members.map(([key]) => key), members.map(([, read]) => read)];
+  const blank: JsonObject = Object.fromEntries(keys.map((key) => [key, null]));
   return (row) => {
     const record = { ...blank };
-    for (let at = 0; at < keys.length; at++) record[keys[at]!] = readers[at]!(row);
+    for (let at = 0; at < keys.length; at++) record[keys[at]!] = valueIn(row, at);
     return record;
   };
 }
 
 function recordReader(columns: readonly Column[]): (row: number) => JsonObject {
-  return objectBuilder<number>(columns.map(({ name, values }) => [name, (row) => values[row]]));
+  const keys = columns.map(({ name }) => name);
+  return objectBuilder<number>(keys, (row, at) => columns[at]!.values[row]);
 }
 
 export function sampleOf({ columns, rows }: Batch): JsonObject[] {

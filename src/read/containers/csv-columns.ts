@@ -89,12 +89,13 @@ export function recordBuilder(
       return (typeof value === "string" ? parseEmbeddedJson(detached(value), parts) : value) ?? blank;
     };
   };
-  const members = [...new Set(columns.map(topKeyOf))].map((key): [string, Reader] => {
+  const keys = [...new Set(columns.map(topKeyOf))];
+  const readers = keys.map((key): Reader => {
     const group = columns.filter((column) => topKeyOf(column) === key);
     const isPlain = group.length === 1 && group[0]!.parents.length === 0;
-    return [key, isPlain ? readerOf(group[0]!) : nestedReader(key, group, group.map(readerOf))];
+    return isPlain ? readerOf(group[0]!) : nestedReader(key, group, group.map(readerOf));
   });
-  return objectBuilder(members);
+  return objectBuilder(keys, (row: string[], at) => readers[at]!(row));
 }
 
 /** Reads the columns whose paths start with `topKey`. */
