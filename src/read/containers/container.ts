@@ -18,6 +18,9 @@ export interface Container {
 
 export const SAMPLE_SIZE = 64;
 
+/** Keys whose text is much of a log, and says nothing of its format. A sample may leave that text out. */
+export const REPLY_KEYS: readonly string[] = ["completion", "response", "output"];
+
 /** The file is cut short or its bytes are wrong, as when it is still being written. `damaged` makes these. */
 export class DamagedFile extends AuditError {}
 

@@ -7,7 +7,7 @@ import { JsonReader } from "../json/reader.js";
 import { withScratch } from "../scratch.js";
 import { innerName, isNamedAsLines, isRereadable, type Source } from "../sources/source.js";
 import { type Bytes, CHUNK_BYTES, fileBytes, streamBytes } from "./bytes.js";
-import type { Container } from "./container.js";
+import { type Container, REPLY_KEYS } from "./container.js";
 import type { ColumnHints } from "./csv-columns.js";
 import { kindOf, UNKNOWN_FORMAT } from "./signatures.js";
 import type { Zip } from "./zip.js";
@@ -69,7 +69,7 @@ export async function withContents<Result>(source: Source, options: OpenOptions,
     const isRoughStream = Boolean(options.skipMalformed) && (source.kind === "stdin" || source.base !== undefined);
     const withJson = async (namedAsLines: boolean): Promise<Result> => {
       const head = String(await bytes.peek(HEAD_BYTES));
-      const reader = new JsonReader(bytes, { namedAsLines });
+      const reader = new JsonReader(bytes, { namedAsLines, unsampled: REPLY_KEYS });
       return withRecords(reader, "json", use, { head, reader });
     };
     if (kind === "json") return await withJson(isNamedAsLines(source) || isRoughStream);

@@ -1,6 +1,7 @@
 import type { Selection } from "../../rollout/selection.js";
 import { type ByteSource, Input } from "./input.js";
 import { JsonProblem } from "./problem.js";
+import { selectSample, settled } from "./sample.js";
 import { Scanner } from "./scanner.js";
 import type { RecordSink } from "./sink.js";
 import { type Layout, sniffLayout } from "./sniff.js";
@@ -13,12 +14,16 @@ interface ReaderOptions {
   readonly layout?: Layout;
   /** The file's name promises JSON Lines, which settles doubtful cases. */
   readonly namedAsLines?: boolean;
+  /** Keys whose text only the first records of a sample have. In the others it is "". */
+  readonly unsampled?: readonly string[];
 }
 
 const SAMPLE_RECORDS = 64;
 const SAMPLE_BYTES = 256 * 1024;
 /** How far a sample looks for its first record. */
 const SEARCH_BYTES = 4 * 1024 * 1024;
+const WHOLE_RECORDS = 2;
+const NO_KEYS: readonly string[] = [];
 
 /** Reads the records of a JSON or JSON Lines source. Each call must have settled before the next is made. */
 export class JsonReader {
@@ -49,11 +54,15 @@ export class JsonReader {
     return this.use(async () => {
       const layout = await this.layout();
       const records: unknown[] = [];
-      const sink: RecordSink = { record: (value) => records.push(value), malformed: () => {} };
+      const { unsampled = NO_KEYS } = this.options;
+      const record = (value: unknown): void => {
+        records.push(settled(value, unsampled, records.length < WHOLE_RECORDS));
+      };
+      const sink: RecordSink = { record, malformed: () => {} };
       const enough = (bytes: number): boolean =>
         records.length >= SAMPLE_RECORDS || bytes > (records.length > 0 ? SAMPLE_BYTES : SEARCH_BYTES);
       try {
-        await new Walk(this.input, layout, true, sink, enough).run();
+        await new Walk(this.input, layout, selectSample(unsampled), sink, enough).run();
       } catch (error) {
         if (records.length === 0 || !(error instanceof JsonProblem)) throw error;
       }

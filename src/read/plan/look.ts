@@ -1,6 +1,7 @@
 import { valueAt } from "../../rollout/paths.js";
 import type { Provenance, Rollout } from "../../rollout/rollout.js";
 import { digest, type JsonObject } from "../../rollout/values.js";
+import { REPLY_KEYS } from "../containers/container.js";
 import { withContents } from "../containers/open.js";
 import type { OpenLog } from "../formats/format.js";
 import { formatNamed } from "../formats/index.js";
@@ -18,8 +19,6 @@ import { agreedStep } from "./step-series.js";
 
 type Keys = Pick<Rollout, "run" | "step">;
 
-const REPLIES = ["completion", "response", "output"];
-
 /** What the user named and has no size is a stream, which a look would use up. */
 export function needsLook(source: Source): boolean {
   return (
@@ -29,7 +28,7 @@ export function needsLook(source: Source): boolean {
 
 /** Opens each file once, to decide what it is and to note what the rules between files need. */
 export async function lookAt(files: Iterable<Source>, settings: ReadSettings): Promise<Source[]> {
-  const options = { ...openOptions(settings), unsampled: REPLIES };
+  const options = { ...openOptions(settings), unsampled: REPLY_KEYS };
   const recipes = new RecipeMaker(forKeysOnly(settings), emptyNotes());
   const entries: Source[] = [];
   for (const file of files) {

@@ -1,5 +1,4 @@
 import { selectReport } from "../../rollout/checks.js";
-import { ensured } from "../../rollout/collections.js";
 import { AuditError } from "../../rollout/errors.js";
 import { leavesOf, selectPaths } from "../../rollout/paths.js";
 import { wantsEachCheck } from "../../rollout/rollout.js";
@@ -13,6 +12,7 @@ import type { Source } from "../sources/source.js";
 import { Aliases } from "./aliases.js";
 import { ListRows } from "./list-rows.js";
 import { numericPaths } from "./outcome-candidates.js";
+import { SelectionPool } from "./selection-pool.js";
 
 /** How to read one file, worked out from a sample of it. */
 export interface Recipe {
@@ -35,13 +35,14 @@ export class RecipeMaker {
   private readonly settings: ReadSettings;
   private readonly notes: ReadNotes;
   private readonly reportSelection: Selection;
-  /** The scanner compiles each selection object once, so equal selections must be one object. */
-  private readonly selections = new Map<string, Selection>();
+  private readonly selections = new SelectionPool();
+  private readonly ofPaths: Selection;
 
   constructor(settings: ReadSettings, notes: ReadNotes) {
     this.settings = settings;
     this.notes = notes;
     this.reportSelection = selectReport(wantsEachCheck(settings.needs));
+    this.ofPaths = selectPaths([...settings.needs.paths, ...settings.fields.map(([, path]) => path)]);
     // A path that `--field` names in vain must not be offered back as a guess.
     const isMapped = (path: string): boolean => settings.fields.some(([, mapped]) => mapped === path);
     for (const path of settings.labels?.paths ?? []) notes.foundPaths.add(isMapped(path) ? `labels.${path}` : path);
@@ -69,14 +70,14 @@ export class RecipeMaker {
     const ours = union(
       format.select(context),
       hasListRows && fields({ tokens: true, prompt: true, rewards: true, completions: true }),
-      selectPaths([...needs.paths, ...settings.fields.map(([, path]) => path)]),
+      this.ofPaths,
       seeksOutcome && selectPaths(new Set(entries.flatMap(numericPaths).filter(isListed))),
       needs.everything && fields(skipped, true),
     );
     const entry = aliases?.select(ours) ?? ours;
     const wanted = format.nesting?.select?.(entry) ?? entry;
     const isLenient = needs.isForShow && typeof wanted === "object";
-    const selection = this.shared(isLenient ? { ...wanted, strings: "lenient" } : wanted);
+    const selection = this.selections.shared(isLenient ? { ...wanted, strings: "lenient" } : wanted);
     return { format, settings, context, selection, aliases, listRows, seeksOutcome, needsLines: hasListRows };
   }
 
@@ -88,11 +89,6 @@ export class RecipeMaker {
         if (foundPaths.size < MOST_FOUND_PATHS && isListed(path)) foundPaths.add(path);
       }
     }
-  }
-
-  private shared(selection: Selection): Selection {
-    const key = JSON.stringify(selection, (_key, part: unknown) => (part instanceof Map ? [...part] : part));
-    return ensured(this.selections, key, () => selection);
   }
 }
 
