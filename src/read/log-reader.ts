@@ -86,7 +86,10 @@ export class LogReader {
     if (entry.range![0] === 0) countFiles(this.notes, entry.format!, 1);
     if (this.ofRanges?.path !== entry.path) {
       const whole = { ...entry, range: undefined };
-      this.ofRanges = { path: entry.path, intake: this.intakeFor(whole, await this.open(whole, (records) => logOf(whole, records))) };
+      this.ofRanges = {
+        path: entry.path,
+        intake: this.intakeFor(whole, await this.open(whole, (records) => logOf(whole, records))),
+      };
     }
     const { intake } = this.ofRanges;
     return this.open(entry, ({ container }) => container.each(intake.recipe.selection, intake.from(entry, this.unit)));

@@ -40,7 +40,12 @@ export function messagesIn(folders: string[], context: FormatContext): JsonObjec
 }
 
 /** A bare chat, or an ATIF trajectory, which goes on in another file each time the agent's context is summarised. */
-function partsFrom(first: string, folder: string, selection: Selection, { outputs, needs }: FormatContext): JsonObject[][] {
+function partsFrom(
+  first: string,
+  folder: string,
+  selection: Selection,
+  { outputs, needs }: FormatContext,
+): JsonObject[][] {
   const parts: JsonObject[][] = [];
   const seen = new Set<string>();
   let path: string | undefined = first;

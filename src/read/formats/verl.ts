@@ -70,8 +70,7 @@ export const verl: Format = {
   nesting: {
     entries: (row) => (typeof row.uid === "string" && PADDING_UID.test(row.uid) ? [] : [row]),
   },
-  sequence: (_file, sample) =>
-    sample.some(partsOf) ? joinedTurns("input", () => placeOf) : undefined,
+  sequence: (_file, sample) => (sample.some(partsOf) ? joinedTurns("input", () => placeOf) : undefined),
   mapper(file, context) {
     const run = dirname(file.home);
     const readsMetrics = wants(context.needs, "metrics");

@@ -57,7 +57,9 @@ export async function inRanges(plan: readonly Source[], threads: number): Promis
   for (const source of plan) {
     if (source.size < SMALLEST_SPLIT_BYTES || source.skipped || !source.traits?.canSplit) parts.push(source);
     else
-      parts.push(...(await rangesOf(source, threads).catch((error) => Promise.reject(located(error, { file: source.name })))));
+      parts.push(
+        ...(await rangesOf(source, threads).catch((error) => Promise.reject(located(error, { file: source.name })))),
+      );
   }
   return parts;
 }

@@ -131,7 +131,9 @@ export function entriesIn({ members }: Source): number {
 
 /** The entry itself, or one for each of its members. */
 export function singly(entry: Source): Source[] {
-  return entry.members ? Array.from(entry.members, (name) => childSource(entry, name, "folder", entry.format)) : [entry];
+  return entry.members
+    ? Array.from(entry.members, (name) => childSource(entry, name, "folder", entry.format))
+    : [entry];
 }
 
 export function parentSource({ path, name, home, isFound, input }: Source): Source {
