@@ -51,8 +51,12 @@ export type CheckReport = Readonly<Report>;
 export const MISSING_REPORT: CheckReport = new Report("missing");
 export const MALFORMED_REPORT: CheckReport = new Report("malformed");
 
+/** To count tests it is enough to know which times are 0. Exact ones would keep equal tests from being tallied. */
+const ZERO_OR_NOT: Selection = { ...fields({}, true), coarse: true };
+
 export function selectChecks(withNames: boolean): Selection {
-  const marks = { raw_status: true, start: true, stop: true, retries: true };
+  const time = withNames || ZERO_OR_NOT;
+  const marks = { raw_status: true, start: time, stop: time, retries: true };
   return { ...fields({ name: withNames, status: true, tags: true, hygiene: true, ...marks }), tallied: !withNames };
 }
 

@@ -18,6 +18,8 @@ export interface Fields {
   readonly strings: "exact" | "lenient" | "measured";
   /** A reader may leave the whole value undecoded, for `decoded` to give. */
   readonly deferred?: boolean;
+  /** A reader may give 1 for any positive number in this place. */
+  readonly coarse?: boolean;
   /** An array in this place may come as a `Tally`. */
   readonly tallied: boolean;
   /** Strings are worth measuring only in objects that have this text under this key. */
@@ -79,6 +81,7 @@ function unionOfFields(a: Fields, b: Fields): Fields {
     withLine: a.withLine || b.withLine,
     strings: a.strings === b.strings ? a.strings : [a.strings, b.strings].includes("exact") ? "exact" : "lenient",
     deferred: Boolean(a.deferred && b.deferred),
+    coarse: Boolean(a.coarse && b.coarse),
     tallied: a.tallied && b.tallied,
     onlyWhere: a.onlyWhere ?? b.onlyWhere,
   };

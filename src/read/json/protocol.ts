@@ -92,7 +92,8 @@ export enum SelectorField {
   /** Under `Strings.Deciding`, an entry with the text of `onlyWhere`. */
   Condition = 20,
   Tallied = 24,
-  Size = 28,
+  Coarse = 28,
+  Size = 32,
 }
 
 /** The `strings` of a selection. */

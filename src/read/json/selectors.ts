@@ -46,6 +46,7 @@ export class Selectors {
     tables.memory.set(selector + SelectorField.Others, this.selectorOf(wanted.others));
     tables.memory.set(selector + SelectorField.WithLine, Number(wanted.withLine));
     tables.memory.set(selector + SelectorField.Tallied, Number(wanted.tallied));
+    tables.memory.set(selector + SelectorField.Coarse, Number(wanted.coarse ?? false));
     tables.memory.set(selector + SelectorField.Strings, wanted.deferred ? Strings.Deferred : STRINGS[wanted.strings]);
     if (wanted.named.size === 0) return selector;
 

@@ -63,9 +63,19 @@ function opensContainer(at: usize): bool {
 // @inline
 function scanScalar(at: usize, selector: usize, place: usize): usize {
   if (byteAt(at) === Byte.Quote) return scanString(at, selector, place);
-  const keep = selector !== Keep.Nothing;
+  let keep = selector !== Keep.Nothing;
   const digits = byteAt(at) === Byte.Minus ? at + 1 : at;
-  return isDigit(byteAt(digits)) ? scanNumber(at, digits, keep) : scanLiteral(at, keep);
+  if (!isDigit(byteAt(digits))) return scanLiteral(at, keep);
+  if (isCoarse(selector) && byteAt(at) > Byte.Zero) {
+    writeToken(Token.Integer, 1);
+    keep = false;
+  }
+  return scanNumber(at, digits, keep);
+}
+
+// @inline
+function isCoarse(selector: usize): bool {
+  return selector > <usize>Keep.Scalar && load<i32>(selector, SelectorField.Coarse) !== 0;
 }
 
 // @inline
