@@ -7,6 +7,7 @@ export async function buildCodeCache() {
   const stdout = new Writable({ write: (_chunk, _encoding, done) => done() });
   for (const line of [
     "score fixtures/example/run.jsonl --spec spr --divisors fixtures/example/divisors.yaml",
+    "score fixtures/harbor/job --spec spr --format json",
     "gate fixtures/regraded/old.jsonl --spec logged --format json",
     "score fixtures/regraded/old.jsonl --formula reward --format rows",
   ])

@@ -1,4 +1,4 @@
-import { readFileSync, rmSync } from "node:fs";
+import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
 import { buildCodeCache } from "./build-code-cache.js";
 import { buildScanner } from "./build-scanner.js";
@@ -56,4 +56,8 @@ await build({
 // This one always needs its libraries, so it takes them in.
 await build({ ...program, entryPoints: ["src/read/containers/parquet-worker.ts"], external: [] });
 await build({ ...shared, entryPoints: ["src/index.ts"], outdir: "dist", format: "esm", splitting: true });
+// One character beyond Latin-1 would make V8 hold the whole text at two bytes each, and decode it at every start.
+const escaped = (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
+for (const file of ["dist/cli.cjs", "dist/worker.cjs"])
+  writeFileSync(file, readFileSync(file, "utf8").replace(/[\u0080-\uffff]/g, escaped));
 await buildCodeCache();
