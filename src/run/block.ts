@@ -5,7 +5,9 @@ import type { Run } from "./run.js";
 import { Scratch } from "./scratch.js";
 
 /** Few enough for a block's arrays to stay in the processor's cache. */
-const BLOCK_ROLLOUTS = 4096;
+const LARGEST_BLOCK = 4096;
+/** The first blocks are short, since V8 compiles a function twice if its first call is a long loop. */
+const SMALLEST_BLOCK = 512;
 const ROUNDING = 1e-13;
 
 /** Adds to `into`, which starts as zeros, what each group of the block contributes to a total. */
@@ -178,7 +180,8 @@ export function endAfter({ groupStarts }: Run, from: number, to: number, rollout
 export function* blocksOf(run: Run, from = 0, to = run.groupCount): Generator<Block> {
   const scratch = new Scratch();
   for (let start = from; start < to; ) {
-    const end = endAfter(run, start, to, BLOCK_ROLLOUTS);
+    const length = Math.min(LARGEST_BLOCK, Math.max(SMALLEST_BLOCK, run.groupStarts[start]! >> 4));
+    const end = endAfter(run, start, to, length);
     yield blockOf(run, start, end, scratch);
     start = end;
   }
