@@ -39,15 +39,13 @@ function threadCount(sources: readonly Source[], requested: number | undefined):
     sources.some(({ name, size }) => size >= SMALLEST_SPLIT_BYTES && !/\.(gz|zst|zip|eval)$/i.test(name));
   if (!canShare || sources.some(needsMainThread)) return 1;
   const work = sources.reduce((sum, source) => sum + workOf(source), 0);
-  // Opening files does not count here: threads that do so at once wait for each other in the kernel.
-  const free = Math.max(1, availableParallelism() - (work < BYTES_FOR_ALL_CORES ? 1 : 0));
+  const opening = sumOf(sources, entriesIn) * BYTES_PER_FILE;
+  // Opening files counts for less here: threads that do so at once wait for each other in the kernel.
+  const free = Math.max(1, availableParallelism() - (work + opening / 3 < BYTES_FOR_ALL_CORES ? 1 : 0));
   // Each thread that reads a large Parquet file keeps a second one busy with decoding.
   const isDecoded = sources.some(({ name, size }) => size >= SMALLEST_SPLIT_BYTES && PARQUET.test(name));
   const cores = isDecoded ? Math.ceil(free / 2) : free;
-  return (
-    requested ??
-    Math.min(cores, MOST_THREADS, Math.ceil((work + sumOf(sources, entriesIn) * BYTES_PER_FILE) / BYTES_PER_THREAD))
-  );
+  return requested ?? Math.min(cores, MOST_THREADS, Math.ceil((work + opening) / BYTES_PER_THREAD));
 }
 
 /** A compressed file cannot be shared out, but where threads are left over, one can unpack it while another scans. */

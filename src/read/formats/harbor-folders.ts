@@ -64,6 +64,12 @@ function isJob(path: string, subfolders: Source[]): boolean {
   return (isObject(result) && result.n_total_trials !== undefined) || subfolders.some(isTrial);
 }
 
+/** Undefined for a link that leads out of the parent. */
+function nameIn(parent: Source | undefined, { home }: Source): string | undefined {
+  const end = home.lastIndexOf(sep);
+  return home.slice(0, end) === parent?.home ? home.slice(end + 1) : undefined;
+}
+
 /** Claims the folders that are trials. A job has thousands, so those with a trial's name are not opened here. */
 export function gatherTrials(sources: Source[], parent?: Source): Source[] {
   const jobOf = ({ kind, format, path }: Source): string | undefined =>
@@ -74,16 +80,15 @@ export function gatherTrials(sources: Source[], parent?: Source): Source[] {
     jobs.has(jobOf(source)) && (isNamedAsTrial(source) || trialIn(source, RESULT_MARKS) !== undefined);
   const members = new Set<string>();
   let trials = 0;
-  const rest = sources.flatMap((source) => {
-    if (!isClaimed(source)) return source;
-    const isSampled = trials++ < SAMPLED_TRIALS;
-    // A link can lead out of the job.
-    if (isSampled || dirname(source.home) !== parent?.home) return { ...source, format: "harbor", isSampled };
-    members.add(basename(source.home));
-    return [];
-  });
+  const rest: Source[] = [];
+  for (const source of sources) {
+    const name = nameIn(parent, source);
+    if (!isClaimed(source)) rest.push(source);
+    else if (++trials > SAMPLED_TRIALS && name !== undefined) members.add(name);
+    else rest.push({ ...source, format: "harbor", isSampled: trials <= SAMPLED_TRIALS });
+  }
   if (!parent) return withoutPartsOfTrials(rest);
-  for (const { home } of rest) if (dirname(home) === parent.home) members.delete(basename(home));
+  for (const source of rest) members.delete(nameIn(parent, source) ?? "");
   for (const names = [...members]; names.length > 0; )
     rest.push({ ...parent, format: "harbor", members: names.splice(0, TRIALS_PER_ENTRY) });
   return rest;
