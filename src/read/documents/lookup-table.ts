@@ -5,15 +5,16 @@ import { eachRowOfText } from "../containers/csv-rows.js";
 import { swallowedRowsCheck } from "../containers/csv-swallowed.js";
 import { readText } from "../files.js";
 import { JsonProblem } from "../json/problem.js";
-import { SourceDocument } from "./document.js";
 
-/** Two columns of a CSV file as a map that knows its lines. */
+export type LookupTable = Map<string, { readonly value: unknown; readonly line: number }>;
+
+/** Two columns of a CSV file. */
 export function readLookupTable(
   file: string,
   keyColumn: string,
   valueColumn: string,
   values: "text" | "numbers",
-): SourceDocument {
+): LookupTable {
   const text = readText(file);
   const problemAt = (line: number | undefined, problem: string): AuditError => new AuditError(problem, { file, line });
   const dialect = findDialect(text, (key) => key === keyColumn || key === valueColumn);
@@ -22,7 +23,7 @@ export function readLookupTable(
   );
   if (!dialect || keyAt < 0 || valueAt < 0)
     throw problemAt(1, `no header row names both columns. Start the table with: ${keyColumn},${valueColumn}`);
-  const entries = new Map<string, { value: unknown; line: number }>();
+  const entries: LookupTable = new Map();
   const refuseSwallowedRows = swallowedRowsCheck(dialect);
   let count = 0;
   const take = (row: string[], line: number, breaks: number): void => {
@@ -48,6 +49,5 @@ export function readLookupTable(
     if (!(error instanceof JsonProblem)) throw error;
     throw problemAt(error.line, `not valid CSV: ${error.message}. Correct it.`);
   }
-  const map = Object.fromEntries([...entries].map(([key, { value }]) => [key, value]));
-  return new SourceDocument(file, map, (path) => entries.get(String(path.at(-1)))?.line);
+  return entries;
 }

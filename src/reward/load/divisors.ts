@@ -1,4 +1,4 @@
-import { documentFrom, type SourceDocument } from "../../read/documents/document.js";
+import { documentFrom, SourceDocument } from "../../read/documents/document.js";
 import { isTable } from "../../read/documents/families.js";
 import { asLabel, isObject } from "../../rollout/values.js";
 import { type Divisors, FALLBACK_DIVISOR } from "../spec.js";
@@ -28,5 +28,7 @@ export function divisorsIn(document: SourceDocument): Divisors {
 export async function loadDivisors(given: string | object): Promise<Divisors> {
   if (!isTable(given)) return divisorsIn(documentFrom(given, "divisors"));
   const { readLookupTable } = await import("../../read/documents/lookup-table.js");
-  return divisorsIn(readLookupTable(given, "family", "divisor", "numbers"));
+  const table = readLookupTable(given, "family", "divisor", "numbers");
+  const divisors = Object.fromEntries(Array.from(table, ([family, { value }]) => [family, value]));
+  return divisorsIn(new SourceDocument(given, divisors, (path) => table.get(String(path.at(-1)))?.line));
 }
