@@ -2,7 +2,7 @@ import { compareText } from "../../rollout/values.js";
 import { counted, integer } from "../../rollout/wording.js";
 import type { Run } from "../../run/run.js";
 import { Gaps, isBroken } from "../tasks/broken.js";
-import { countOf, rowsByTask } from "../tasks/task-index.js";
+import { countOf, rowsOfNamedTasks } from "../tasks/task-index.js";
 import { EXAMPLES, exampleAt, type FindingKind } from "./evidence.js";
 import { TASKS } from "./needs.js";
 
@@ -34,8 +34,7 @@ function survey(run: Run, gaps: Gaps): { broken: BrokenTask[]; crashRate: number
   // One crash in two tries is assumed, so that a small log without other crashes does not give a rate of 0.
   let crashed = 1;
   let tried = 2;
-  for (const [task, rows] of rowsByTask(run, names)) {
-    if (task === 0) continue;
+  for (const [task, rows] of rowsOfNamedTasks(run)) {
     const ungraded = gaps.countIn(rows);
 
     if (isBroken(ungraded, rows.length)) broken.push({ name: names.texts.at(task), rows, ungraded });

@@ -3,7 +3,7 @@ import { compareText } from "../../rollout/values.js";
 import { counted, integer } from "../../rollout/wording.js";
 import { Gaps, isBroken } from "../tasks/broken.js";
 import { textsWithBothOutcomes } from "../tasks/flaky.js";
-import { rowsByTask } from "../tasks/task-index.js";
+import { rowsOfNamedTasks } from "../tasks/task-index.js";
 import { EXAMPLES, exampleAt, type FindingKind } from "./evidence.js";
 import { OUTCOME, REPLIES, TASKS } from "./needs.js";
 
@@ -15,8 +15,8 @@ export const flakyTasks: FindingKind = {
     const { task: names } = run.columns;
     const gaps = new Gaps(run);
     const flaky: { name: string; texts: number[][] }[] = [];
-    for (const [task, rows] of rowsByTask(run, names)) {
-      const texts = task === 0 ? [] : textsWithBothOutcomes(run, rows);
+    for (const [task, rows] of rowsOfNamedTasks(run)) {
+      const texts = textsWithBothOutcomes(run, rows);
       if (texts.length > 0 && !isBroken(gaps.countIn(rows), rows.length))
         flaky.push({ name: names.texts.at(task), texts });
     }

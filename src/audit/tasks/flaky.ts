@@ -7,8 +7,9 @@ const seen = new FirstSeen();
 export function textsWithBothOutcomes(run: Run, rows: Int32Array): number[][] {
   const { textHash, isBlank } = run.columns;
   if (!textHash.exists || rows.length < 2) return [];
-  const texts = new Map<number, number[]>();
-  const [hashes, blanks] = [textHash.values, run.codesOf(isBlank)];
+  const hashes = textHash.values;
+  const blanks = run.codesOf(isBlank);
+  let texts: Map<number, number[]> | undefined;
   seen.clear(rows.length);
   for (let at = 0; at < rows.length; at++) {
     const row = rows[at]!;
@@ -16,9 +17,9 @@ export function textsWithBothOutcomes(run: Run, rows: Int32Array): number[][] {
     // Blank texts are all alike, whatever the agent did.
     if (outcome === null || blanks[row] === 1 || Number.isNaN(hashes[row])) continue;
     const first = seen.firstWith(hashes[row]!, row);
-    if (first !== row && run.loggedOutcome(first) !== outcome) texts.set(hashes[row]!, []);
+    if (first !== row && run.loggedOutcome(first) !== outcome) texts = (texts ?? new Map()).set(hashes[row]!, []);
   }
-  if (texts.size === 0) return [];
+  if (!texts) return [];
   for (const row of rows) if (run.loggedOutcome(row) !== null) texts.get(hashes[row]!)?.push(row);
   const firstFailure = (same: number[]): number => same.find((row) => !run.loggedOutcome(row))!;
   return [...texts.values()].sort((a, b) => firstFailure(a) - firstFailure(b));

@@ -29,6 +29,16 @@ export function* rowsByTask(run: Run, tasks: Labels): Generator<[task: number, r
   }
 }
 
+/** In no set order. Where no task recurs, its group has all its rows, so nothing need be sorted. */
+export function* rowsOfNamedTasks(run: Run): Generator<[task: number, rows: Int32Array]> {
+  const { task: names } = run.columns;
+  for (let at = 0; at < (run.tasksRecur ? names.texts.count : run.groupCount); at++) {
+    const rows = run.tasksRecur ? indexByTask(run, names)(at) : run.rowsOf(at);
+    const task = rows.length === 0 ? 0 : names.numberAt(rows[0]!);
+    if (task !== 0) yield [task, rows];
+  }
+}
+
 export function countOf(rows: Int32Array, holds: (row: number) => boolean): number {
   let count = 0;
   for (let at = 0; at < rows.length; at++) if (holds(rows[at]!)) count++;
