@@ -1,4 +1,5 @@
 import { AuditError } from "../../rollout/errors.js";
+import type { KeyFilter } from "../../rollout/key-filter.js";
 import { type Needs, wants } from "../../rollout/rollout.js";
 import { fields, withLine } from "../../rollout/selection.js";
 import { asNumber, isAbsent, isObject, type JsonObject, TOLERANCE } from "../../rollout/values.js";
@@ -40,10 +41,10 @@ export function outcomeFrom(score: number | undefined, tolerance = TOLERANCE): J
 }
 
 /** The numbers among a row's other columns: what reward functions returned. */
-export function numericColumns(row: JsonObject, isReserved: (key: string) => boolean): Record<string, number> {
+export function numericColumns(row: JsonObject, unreserved?: KeyFilter): Record<string, number> {
   const columns: Record<string, number> = {};
-  for (const key in row) {
-    const value = isReserved(key) || isObject(row[key]) ? undefined : asNumber(row[key]);
+  for (const key of unreserved?.keysOf(row) ?? Object.keys(row)) {
+    const value = isObject(row[key]) ? undefined : asNumber(row[key]);
     if (value !== undefined) columns[key] = value;
   }
   return columns;

@@ -10,7 +10,7 @@ const isSummary = (record: JsonObject): boolean => hasKeys(record, "group_idx", 
 /** Of each metric, the last value that a step logged. Those of the whole trajectory come after all steps. */
 function metricsOf({ steps, trajectory_metrics }: JsonObject): Record<string, number> {
   const logged = objectsIn([...objectsIn(steps).map(({ metrics }) => metrics), trajectory_metrics]);
-  return numericColumns(Object.assign({}, ...logged), () => false);
+  return numericColumns(Object.assign({}, ...logged));
 }
 
 /** Environments flag why they stopped with a metric such as `stop/max_tokens`. */

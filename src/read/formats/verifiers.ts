@@ -1,4 +1,5 @@
 import { basename, dirname, join } from "node:path";
+import { KeyFilter } from "../../rollout/key-filter.js";
 import { valueAt } from "../../rollout/paths.js";
 import { wants } from "../../rollout/rollout.js";
 import { fields } from "../../rollout/selection.js";
@@ -28,6 +29,7 @@ const NOT_METRICS = new Set([
   "is_completed",
   "error",
 ]);
+const METRICS = new KeyFilter((key) => !NOT_METRICS.has(key) && !key.endsWith("_ms"));
 const ONLY_OURS = ["success", "ctrf", "checks", "group", "turns", "run"];
 const TIMINGS = ["generation_ms", "timing", "is_completed"];
 
@@ -130,6 +132,6 @@ function errorOf(error: unknown): string | null | undefined {
 }
 
 function metricsOf(row: JsonObject): JsonObject {
-  const columns = numericColumns(row, (key) => NOT_METRICS.has(key) || key.endsWith("_ms"));
+  const columns = numericColumns(row, METRICS);
   return isObject(row.metrics) ? { ...columns, ...row.metrics } : columns;
 }

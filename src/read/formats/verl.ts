@@ -1,4 +1,5 @@
 import { dirname } from "node:path";
+import { KeyFilter } from "../../rollout/key-filter.js";
 import { wants } from "../../rollout/rollout.js";
 import { fields } from "../../rollout/selection.js";
 import { asNumber, type JsonObject, numberIn } from "../../rollout/values.js";
@@ -9,6 +10,7 @@ import type { Format, FormatContext } from "./format.js";
 import { type JoinedRow, joinedTurns, TURNS, type TurnPlace } from "./turn-rows.js";
 
 const NOT_METRICS = new Set(["input", "output", "gts", "score", "reward", "step", "uid", "request_id"]);
+const METRICS = new KeyFilter((key) => !NOT_METRICS.has(key));
 /** Of the V1 trainer: the prompt, the rollout and the turn. */
 const UID = /^(.+)_(\d+)_(\d+)$/;
 const PADDING_UID = /^pad[0-9a-f]{32}(_|$)/;
@@ -96,7 +98,7 @@ export const verl: Format = {
         response: row.output,
         messages: asMessages(row[TURNS]?.map(({ output }) => output ?? "")),
         answer: row.gts,
-        metrics: readsMetrics ? numericColumns(row, (key) => NOT_METRICS.has(key)) : undefined,
+        metrics: readsMetrics ? numericColumns(row, METRICS) : undefined,
         success,
         _audit,
       };

@@ -24,7 +24,7 @@ export class Tape {
   private recentTexts: (string | undefined)[] = [];
   private readonly recentPositions = new Int32Array(RECENT_TEXTS);
   /** The same for a prompt, which is too long to decode for each rollout of its group. */
-  private readonly lastRaw = { start: 0, text: "" };
+  private lastRaw = { start: 0, text: "" };
   private cells: Int32Array;
   private readonly wordValues: readonly unknown[];
   private readonly memory: Memory;
@@ -173,7 +173,7 @@ export class Tape {
     if (start === last.start) return last.text;
     const text = decodeString(bytes, start, end);
     // Bad bytes decode to U+FFFD, so other strings need no second look.
-    if (!text.includes("\ufffd")) Object.assign(last, { start, text });
+    if (!text.includes("\ufffd")) this.lastRaw = { start, text };
     else if (this.checksEncoding && !isLenient && !isUtf8(bytes.subarray(start, end)))
       this.problem ??= new JsonProblem("encoding", "text that is not UTF-8", line);
     return text;

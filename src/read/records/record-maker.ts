@@ -1,3 +1,4 @@
+import { KeyFilter } from "../../rollout/key-filter.js";
 import { rootsOf, setField, valueAt } from "../../rollout/paths.js";
 import { CORE_FIELDS, ENDING_FIELDS } from "../../rollout/rollout.js";
 import { withPlace } from "../../rollout/runs.js";
@@ -10,7 +11,7 @@ import type { Recipe } from "./recipe.js";
 export class RecordMaker {
   private readonly recipe: Recipe;
   private readonly seenPaths: Set<string>;
-  private readonly passedThrough: string[];
+  private readonly otherFields: KeyFilter;
   /** An id that serves as another field is shared by many rollouts. */
   private readonly isIdTaken: boolean;
   private map!: (entry: JsonObject) => JsonObject;
@@ -22,8 +23,11 @@ export class RecordMaker {
     const { needs, fields } = recipe.settings;
     this.recipe = recipe;
     this.seenPaths = seenPaths;
-    this.passedThrough = [...new Set(needs.paths.flatMap(rootsOf))].filter(
-      (key) => canPassThrough(key) || ENDING_FIELDS.includes(key),
+    const wanted = new Set(needs.paths.flatMap(rootsOf));
+    this.otherFields = new KeyFilter((key) =>
+      wanted.has(key)
+        ? canPassThrough(key) || ENDING_FIELDS.includes(key)
+        : needs.everything && canPassThrough(key) && !recipe.format.withheld?.includes(key),
     );
     this.isIdTaken = fields.some(([, path]) => path === "id");
     this.start(file);
@@ -73,18 +77,10 @@ export class RecordMaker {
 
   /** Fields that the format does not know stay readable under their own names. */
   private withOtherFields(mapped: JsonObject, entry: JsonObject): JsonObject {
-    const keys = this.recipe.settings.needs.everything
-      ? [...this.passedThrough, ...this.unclaimedKeys(entry)]
-      : this.passedThrough;
-    for (const key of keys) {
-      if (entry[key] === undefined || !Object.hasOwn(entry, key)) continue;
-      if (mapped[key] === undefined || !Object.hasOwn(mapped, key)) mapped[key] = entry[key];
-    }
+    for (const key of this.otherFields.keysOf(entry))
+      if (entry[key] !== undefined && (mapped[key] === undefined || !Object.hasOwn(mapped, key)))
+        mapped[key] = entry[key];
     return mapped;
-  }
-
-  private unclaimedKeys(entry: JsonObject): string[] {
-    return Object.keys(entry).filter((key) => canPassThrough(key) && !this.recipe.format.withheld?.includes(key));
   }
 }
 

@@ -66,8 +66,8 @@ class Tally implements TurnSink {
 
   private speak(salt: number, text: Text): void {
     this.openName = undefined;
-    if (this.chars < LONG_TEXT) this.spoken.push(text);
     this.add(salt, text);
+    if (this.chars < LONG_TEXT) this.spoken.push(text);
   }
 
   private add(salt: number, text: Text): void {
