@@ -2,6 +2,7 @@ import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { parseJson } from "../../src/read/json/parse.js";
 import { DEFERRED, decoded } from "../../src/read/transcript.js";
+import { readChecks, selectChecks } from "../../src/rollout/checks.js";
 import { fields, Tally } from "../../src/rollout/selection.js";
 import { canonical, problemFrom, REJECTED, RUNS, readAll, referenceParse, select, sourceOf } from "./support.js";
 import { damaged, jsonTexts, selections } from "./texts.js";
@@ -62,6 +63,30 @@ describe("a tally", () => {
     expect(parseJson(Buffer.from(JSON.stringify(tests)), { ...fields({ status: true }), tallied: true })).toEqual(
       new Tally([{ status: "passed" }, { status: "failed" }], [2, 1]),
     );
+  });
+});
+
+describe("a coarse number", () => {
+  const coarse = fields({ time: { ...fields({}, true), coarse: true }, exact: true });
+
+  it("keeps its sign and whether it is 0, and leaves its neighbour exact", () => {
+    const property = fc.property(fc.double({ noNaN: true, noDefaultInfinity: true }), (number) => {
+      const json = JSON.stringify({ time: number, exact: number });
+      const { time, exact } = parseJson(Buffer.from(json), coarse);
+      expect([Math.sign(Number(time)), exact]).toEqual([Math.sign(JSON.parse(json).time), referenceParse(json).exact]);
+    });
+    fc.assert(property, RUNS);
+  });
+
+  it.each(["1.", "12e", "1x"])("is still refused if it is written %s", (number) => {
+    expect(problemFrom(() => parseJson(Buffer.from(`{"time":${number}}`), coarse))?.kind).toBe("syntax");
+  });
+
+  it("lets tests that differ only in their times count as one, but for one that never stopped", () => {
+    const tests = [1750000000.25, 1750000001.5, 0].map((stop) => ({ status: "passed", start: 1749999999.125, stop }));
+    const tally = parseJson(Buffer.from(JSON.stringify(tests)), selectChecks(false));
+    expect(tally.counts).toEqual([2, 1]);
+    expect(readChecks(tally, undefined)).toMatchObject({ passed: 2, ran: 3 });
   });
 });
 

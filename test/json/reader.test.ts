@@ -99,6 +99,15 @@ describe("a sample", () => {
     expect(await sampleOf(`"${"x".repeat(200_000)}"\n`.repeat(5))).toHaveLength(2);
   });
 
+  it("has the text under an unsampled key only in its first two records, and the reading has all of it", async () => {
+    const records = ["a", "b\n", "c"].map((output, step) => ({ output, step }));
+    const reader = new JsonReader(sourceOf(JSON.stringify(records)), { unsampled: ["output"] });
+    expect(await reader.sample()).toEqual([records[0], records[1], { output: "", step: 2 }]);
+    const read = [];
+    await reader.each(true, { record: (record) => read.push(record), malformed: () => {} });
+    expect(read).toEqual(records);
+  });
+
   it("throws only if the first record of a document is bad", async () => {
     expect(await sampleOf("[1, bad]")).toEqual([1]);
     await expect(sampleOf("[bad, 1]")).rejects.toMatchObject({ kind: "syntax" });

@@ -51,6 +51,19 @@ describe("score", () => {
     expect(finding.title).toContain("1 of 3 tasks is flaky");
     expect(finding.examples).toMatchObject([{ id: "unlucky", task: "t0" }]);
   });
+
+  it.each([
+    ["one step", 0],
+    ["two steps", 1],
+  ])("finds a flaky task whose tries lie in %s, and passes over rollouts without a task", async (_, step) => {
+    const tries = (task, step) => [
+      { task, step: 0, success: true, reward: 1, response: "same" },
+      { task, step, success: false, reward: 0, response: "same" },
+    ];
+    const steady = withFields({ step: 0 }, group("steady", [1], [0]));
+    const finding = await findingOf([...steady, ...tries("lucky", step), ...tries(undefined, 0)], "flaky_tasks");
+    expect(finding.title).toContain("1 of 2 tasks is flaky");
+  });
 });
 
 describe("checks", () => {
