@@ -36,7 +36,7 @@ export function isMissingFile(error: unknown): boolean {
   return ["ENOENT", "ENOTDIR", "EISDIR", "ESPIPE", "ENAMETOOLONG"].includes(code ?? "");
 }
 
-const reused = Buffer.allocUnsafeSlow(256 * 1024);
+const reused = new Uint8Array(256 * 1024);
 
 /** The bytes are good until the next call. A job has thousands of small files, and this spares each a stat and a buffer. */
 function readBriefly(path: string): Uint8Array {

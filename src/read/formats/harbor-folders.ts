@@ -64,10 +64,10 @@ function isJob(path: string, subfolders: Source[]): boolean {
   return (isObject(result) && result.n_total_trials !== undefined) || subfolders.some(isTrial);
 }
 
-/** Undefined for a link that leads out of the parent. */
-function nameIn(parent: Source | undefined, { home }: Source): string | undefined {
-  const end = home.lastIndexOf(sep);
-  return home.slice(0, end) === parent?.home ? home.slice(end + 1) : undefined;
+/** Undefined for a link that leads out of the folder, whose path ends in a separator. */
+function nameIn(folder: string | undefined, { home }: Source): string | undefined {
+  const name = folder !== undefined && home.startsWith(folder) ? home.slice(folder.length) : undefined;
+  return name?.includes(sep) ? undefined : name;
 }
 
 /** Claims the folders that are trials. A job has thousands, so those with a trial's name are not opened here. */
@@ -76,19 +76,21 @@ export function gatherTrials(sources: Source[], parent?: Source): Source[] {
     kind === "folder" && format === undefined ? (parent?.path ?? dirname(resolve(path))) : undefined;
   const jobs = new Set<string | undefined>();
   for (const [path, subfolders] of groupedBy(sources, jobOf)) if (isJob(path, subfolders)) jobs.add(path);
-  const isClaimed = (source: Source): boolean =>
-    jobs.has(jobOf(source)) && (isNamedAsTrial(source) || trialIn(source, RESULT_MARKS) !== undefined);
+  const inside = parent && parent.home + sep;
   const members = new Set<string>();
-  let trials = 0;
   const rest: Source[] = [];
+  let trials = 0;
   for (const source of sources) {
-    const name = nameIn(parent, source);
-    if (!isClaimed(source)) rest.push(source);
+    const name = nameIn(inside, source);
+    const isClaimed =
+      jobs.has(jobOf(source)) &&
+      ((name?.includes("__") ?? isNamedAsTrial(source)) || trialIn(source, RESULT_MARKS) !== undefined);
+    if (!isClaimed) rest.push(source);
     else if (++trials > SAMPLED_TRIALS && name !== undefined) members.add(name);
     else rest.push({ ...source, format: "harbor", isSampled: trials <= SAMPLED_TRIALS });
   }
   if (!parent) return withoutPartsOfTrials(rest);
-  for (const source of rest) members.delete(nameIn(parent, source) ?? "");
+  for (const source of rest) members.delete(nameIn(inside, source) ?? "");
   for (const names = [...members]; names.length > 0; )
     rest.push({ ...parent, format: "harbor", members: names.splice(0, TRIALS_PER_ENTRY) });
   return rest;
