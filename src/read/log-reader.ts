@@ -106,7 +106,7 @@ export class LogReader {
     for (const folder of singly(entry)) {
       const file = childSource(folder, files[0], "file", format.name);
       const intake = ensured(this.ofFolders, format.name, () => this.intakeFor(file, { sample: [], isTable: false }));
-      const record = recordIn(folder, intake.recipe.selection, this.settings.outputs);
+      const record = recordIn(folder, intake.recipe.selection, this.settings);
       if (record === undefined) {
         // Only its name was a rollout's. It stays in the plan of its files, so that they count as lying beside a log.
         await this.planAndRead(async () => [folder, ...listed(childrenOf(folder))], folder);
@@ -115,7 +115,8 @@ export class LogReader {
       countFiles(this.notes, format.name, 1);
       if (record instanceof JsonProblem) intake.from(file, this.unit).malformed(record, false);
       else {
-        if (folder.isSampled) this.recipes.recipeFor(file, format, [recordIn(folder, true, [])].filter(isObject));
+        if (folder.isSampled)
+          this.recipes.recipeFor(file, format, [recordIn(folder, true, this.settings)].filter(isObject));
         intake.from(file, this.unit).record(record, 1);
       }
     }

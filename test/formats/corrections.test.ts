@@ -118,6 +118,19 @@ describe("Harbor", () => {
     expect(rollouts.at(-1)).toMatchObject({ run: rollouts[2].run, error: "no_result" });
   });
 
+  test("trials without a result each join the agent that they were configured as, also once it has finished", async () => {
+    const [a, b] = [agent("a", "big"), agent("b", "big")];
+    trial("1", 1, a);
+    for (const [name, who] of Object.entries({ x: a, y: b, z: a })) {
+      write(`job/t__${name}/trial.log`, "started");
+      write(`job/t__${name}/config.json`, who.config);
+    }
+    const agents = async () => (await read("job")).rollouts.map(({ run }) => /\((\w), big\)/.exec(run)?.[1]);
+    expect(await agents()).toEqual(["a", "a", undefined, "a"]);
+    trial("2", 1, b);
+    expect(await agents()).toEqual(["a", "b", "a", "b", "a"]);
+  });
+
   test("steps' tokens add up, and an agent's timeout is truncation", async () => {
     const step = (n_output_tokens) => ({ step_name: "s", agent_result: { n_output_tokens } });
     trial("a", 1, { exception_info: null, agent_result: null, step_results: [step(3), step(4)] });

@@ -21,6 +21,9 @@ export interface FormatContext {
   remark(words: string): void;
 }
 
+/** One object for a whole pass over the folders, so that a format can remember things for that long. */
+export type Reading = Pick<FormatContext, "outputs">;
+
 /** A log while it is open for the read plan. */
 export interface OpenLog {
   readonly sample: readonly JsonObject[];
@@ -45,7 +48,7 @@ interface RolloutFolders {
   /** The file that holds the record, then those that a folder may have without it. */
   readonly files: readonly [string, ...string[]];
   /** The problem if the record does not parse; undefined if the folder holds no rollout after all. */
-  recordIn(folder: Source, selection: Selection, outputs: readonly string[]): JsonObject | JsonProblem | undefined;
+  recordIn(folder: Source, selection: Selection, reading: Reading): JsonObject | JsonProblem | undefined;
 }
 
 /** How one tool's records become ours. */

@@ -7,6 +7,7 @@ import { isObject, type JsonObject } from "../../rollout/values.js";
 import { readSideFile } from "../files.js";
 import { JsonProblem } from "../json/problem.js";
 import { parentSource, type Source } from "../sources/source.js";
+import type { Reading } from "./format.js";
 
 const RESULT_MARKS = fields({ trial_name: true, task_name: true, n_total_trials: true });
 const TRIAL_MARKS = ["verifier", "agent", "trial.log"];
@@ -22,27 +23,32 @@ const hasMarks = ({ path }: Source): boolean => TRIAL_MARKS.some((mark) => exist
 const isNamedAsTrial = ({ home }: Source): boolean => home.includes("__", home.lastIndexOf(sep));
 
 /** The result of a folder in a job. A trial that never wrote one gets a result of unknown outcome. */
-export function trialIn(
-  folder: Source,
-  selection: Selection,
-  outputs: readonly string[] = [],
-): JsonObject | JsonProblem | undefined {
-  const result = readSideFile(`${folder.path}${sep}result.json`, selection, outputs);
+export function trialIn(folder: Source, selection: Selection, reading: Reading): JsonObject | JsonProblem | undefined {
+  const result = readSideFile(`${folder.path}${sep}result.json`, selection, reading.outputs);
   if (result instanceof JsonProblem) return isNamedAsTrial(folder) || hasMarks(folder) ? result : undefined;
   if (result !== undefined || !hasMarks(folder)) return isResult(result) ? result : undefined;
   const name = basename(folder.home);
   return {
     trial_name: name,
     task_name: name.replace(/^(.+)__.*$/, "$1"),
-    agent_info: agentOfUnfinished(folder),
+    agent_info: agentOfUnfinished(folder, reading),
     exception_info: { exception_type: "no_result" },
   };
 }
 
+/** By job and configuration. The search lists the whole job, and thousands of its trials may be unfinished. */
+const agentsFound = new WeakMap<Reading, Map<string, unknown>>();
+
 /** Only a result names its agent, so a trial without one takes the name from another that was configured alike. */
-function agentOfUnfinished(folder: Source): unknown {
+function agentOfUnfinished(folder: Source, reading: Reading): unknown {
   const configured = valueAt(readSideFile(join(folder.path, "config.json"), AGENT_CONFIG), "agent");
   const job = join(folder.path, "..");
+  const found = agentsFound.get(reading) ?? new Map();
+  agentsFound.set(reading, found);
+  return ensured(found, JSON.stringify({ job, configured }), () => agentConfiguredAs(configured, job));
+}
+
+function agentConfiguredAs(configured: unknown, job: string): unknown {
   for (const sibling of readdirSync(job).sort()) {
     const result = readSideFile(join(job, sibling, "result.json"), AGENT_OF_RESULT);
     if (!isObject(result) || result.agent_info === undefined) continue;
@@ -76,6 +82,7 @@ export function gatherTrials(sources: Source[], parent?: Source): Source[] {
     kind === "folder" && format === undefined ? (parent?.path ?? dirname(resolve(path))) : undefined;
   const jobs = new Set<string | undefined>();
   for (const [path, subfolders] of groupedBy(sources, jobOf)) if (isJob(path, subfolders)) jobs.add(path);
+  const listing: Reading = { outputs: [] };
   const inside = parent && parent.home + sep;
   const members = new Set<string>();
   const rest: Source[] = [];
@@ -84,7 +91,7 @@ export function gatherTrials(sources: Source[], parent?: Source): Source[] {
     const name = nameIn(inside, source);
     const isClaimed =
       jobs.has(jobOf(source)) &&
-      ((name?.includes("__") ?? isNamedAsTrial(source)) || trialIn(source, RESULT_MARKS) !== undefined);
+      ((name?.includes("__") ?? isNamedAsTrial(source)) || trialIn(source, RESULT_MARKS, listing) !== undefined);
     if (!isClaimed) rest.push(source);
     else if (++trials > SAMPLED_TRIALS && name !== undefined) members.add(name);
     else rest.push({ ...source, format: "harbor", isSampled: trials <= SAMPLED_TRIALS });
