@@ -78,6 +78,10 @@ describe("a coarse number", () => {
     fc.assert(property, RUNS);
   });
 
+  it.each(["1e-400", "12.5E-999", "0.0"])("is 0 if it is written %s", (number) => {
+    expect(parseJson(Buffer.from(`{"time":${number}}`), coarse).time).toBe(0);
+  });
+
   it.each(["1.", "12e", "1x"])("is still refused if it is written %s", (number) => {
     expect(problemFrom(() => parseJson(Buffer.from(`{"time":${number}}`), coarse))?.kind).toBe("syntax");
   });

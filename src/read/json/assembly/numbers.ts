@@ -19,13 +19,15 @@ export function isDigit(byte: i32): bool {
 
 /** `digits` is `start`, or the byte after it for a negative number. */
 // @inline
-export function scanNumber(start: usize, digits: usize, keep: bool): usize {
+export function scanNumber(start: usize, digits: usize, keep: bool, isCoarse: bool): usize {
   const wholeEnd = byteAt(digits) === Byte.Zero ? digits + 1 : skipDigits(digits);
   const fractionEnd = byteAt(wholeEnd) === Byte.Dot ? skipDigits(wholeEnd + 1) : wholeEnd;
   let end = fractionEnd;
   if ((byteAt(end) | LOWER_CASE_BIT) === Byte.LowerE) end = skipDigits(skipSign(end + 1));
   if (!keep) return end;
-  if (end === wholeEnd) writeInteger(start, digits, end);
+  // An exponent could take the number down to 0.
+  if (isCoarse && end === fractionEnd && byteAt(start) > Byte.Zero) writeToken(Token.Integer, 1);
+  else if (end === wholeEnd) writeInteger(start, digits, end);
   else writeDecimal(start, wholeEnd, fractionEnd, end);
   return end;
 }

@@ -63,14 +63,9 @@ function opensContainer(at: usize): bool {
 // @inline
 function scanScalar(at: usize, selector: usize, place: usize): usize {
   if (byteAt(at) === Byte.Quote) return scanString(at, selector, place);
-  let keep = selector !== Keep.Nothing;
+  const keep = selector !== Keep.Nothing;
   const digits = byteAt(at) === Byte.Minus ? at + 1 : at;
-  if (!isDigit(byteAt(digits))) return scanLiteral(at, keep);
-  if (isCoarse(selector) && byteAt(at) > Byte.Zero) {
-    writeToken(Token.Integer, 1);
-    keep = false;
-  }
-  return scanNumber(at, digits, keep);
+  return isDigit(byteAt(digits)) ? scanNumber(at, digits, keep, isCoarse(selector)) : scanLiteral(at, keep);
 }
 
 // @inline
