@@ -123,7 +123,6 @@ export function isPromptName(name: string): boolean {
 
 /** The name of the task that a prompt stands for: equal for equal prompts, and free of their text. */
 export function promptName(prompt: unknown): string {
-  if (typeof prompt === "string" && prompt.length > LONGEST_LABEL) return hashedName(prompt);
   const label = asLabel(prompt);
   if (label === "" || isPromptName(label)) return label;
   const stored = EXCERPT_AND_HASH.exec(label);

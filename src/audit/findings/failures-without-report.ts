@@ -12,7 +12,7 @@ import { OUTCOME, REPORTS } from "./needs.js";
 function signalRestingOn(run: Run, isSuspect: (row: number) => boolean): number {
   let count = 0;
   for (const group of groupsOf(run)) {
-    if (!isAllFail(group) || group.isFlat || !run.rowsOf(group.index).some(isSuspect)) continue;
+    if (!isAllFail(group) || group.isFlat) continue;
     const others = group.scored
       .list()
       .filter((row) => !isSuspect(row))

@@ -2,7 +2,7 @@ import { existsSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { AuditError } from "../../rollout/errors.js";
 import { valueAt } from "../../rollout/paths.js";
-import { asLabel, isObject } from "../../rollout/values.js";
+import { asLabel, isObject, namesOfTask } from "../../rollout/values.js";
 import { documentFrom, SourceDocument } from "./document.js";
 
 export function isTable(file: unknown): file is string {
@@ -39,8 +39,9 @@ async function pairsIn(given: string | Record<string, string>): Promise<[task: s
 export async function loadFamilies(given: string | Record<string, string>): Promise<Map<string, string>> {
   const families = new Map<string, string>();
   for (const [task, written] of await pairsIn(given)) {
-    const [name, family] = [asLabel(task), asLabel(written)];
-    if (name !== "" && family !== "" && !families.has(name)) families.set(name, family);
+    const family = asLabel(written);
+    if (task === "" || family === "") continue;
+    for (const name of namesOfTask(task)) if (!families.has(name)) families.set(name, family);
   }
   if (families.size > 0) return families;
   throw new AuditError("no task has a family here. Give task,family rows, or a folder of <task>/task.toml.", {

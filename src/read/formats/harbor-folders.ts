@@ -90,8 +90,7 @@ export function gatherTrials(sources: Source[], parent?: Source): Source[] {
   for (const source of sources) {
     const name = nameIn(inside, source);
     const isClaimed =
-      jobs.has(jobOf(source)) &&
-      ((name?.includes("__") ?? isNamedAsTrial(source)) || trialIn(source, RESULT_MARKS, listing) !== undefined);
+      jobs.has(jobOf(source)) && (isNamedAsTrial(source) || trialIn(source, RESULT_MARKS, listing) !== undefined);
     if (!isClaimed) rest.push(source);
     else if (++trials > SAMPLED_TRIALS && name !== undefined) members.add(name);
     else rest.push({ ...source, format: "harbor", isSampled: trials <= SAMPLED_TRIALS });

@@ -3,16 +3,7 @@ import { AuditError } from "../../rollout/errors.js";
 import { positionOf } from "../../rollout/ids.js";
 import { rootsOf, setField, valueAt } from "../../rollout/paths.js";
 import { CORE_FIELDS, ROLLOUT_FIELDS } from "../../rollout/rollout.js";
-import {
-  asLabel,
-  asNumber,
-  inOneSpelling,
-  isAbsent,
-  isObject,
-  isPromptName,
-  type JsonObject,
-  promptName,
-} from "../../rollout/values.js";
+import { asLabel, asNumber, inOneSpelling, isAbsent, isObject, type JsonObject } from "../../rollout/values.js";
 import { quoted } from "../../rollout/wording.js";
 import { parseEmbeddedJson } from "../json-text.js";
 import { parseSuccessRule } from "../records/success-rule.js";
@@ -64,7 +55,6 @@ export class Joins {
   private readonly words: readonly string[];
   /** The keys of a record that labels neither replace nor fill in. */
   private readonly paid: readonly string[];
-  private familiesByPrompt: Map<string, string> | undefined;
   /** The `--field`s that may read the labels. */
   private readonly mappings: ReadSettings["fields"];
   private readonly remark: (words: string) => void;
@@ -140,11 +130,6 @@ export class Joins {
 
   private familyOf(task: string): string | undefined {
     const { families } = this.settings;
-    if (families && isPromptName(task)) {
-      // Reversed, so that the first row for a prompt stands.
-      this.familiesByPrompt ??= new Map([...families].reverse().map(([name, family]) => [promptName(name), family]));
-      return this.familiesByPrompt.get(task);
-    }
     // A task's name may start with that of an organisation: `acme/sort-logs`.
     return families?.get(task) ?? families?.get(task.slice(task.lastIndexOf("/") + 1));
   }
