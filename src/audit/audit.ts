@@ -28,7 +28,7 @@ import { METRICS } from "./metrics/index.js";
 import { type Measure, ratio } from "./metrics/measure.js";
 import { highScoringSuccesses } from "./metrics/pay.js";
 import type { Report } from "./report.js";
-import { summariseTasks } from "./tasks/audit-tasks.js";
+import { shortlistOf, summariseTasks } from "./tasks/audit-tasks.js";
 import { bestOfN } from "./teaching/best-of-n.js";
 import { creditAgreement } from "./teaching/credit.js";
 import { SelectionPressure } from "./teaching/selection.js";
@@ -81,7 +81,7 @@ export async function audit(run: Run, { by, commands, inputs, measuredElsewhere 
   const groups = new Map<number, Group>();
   const worstGroups = (measure: Measure): Group[] =>
     totals.worstGroups(measure).map((index) => ensured(groups, index, () => groupAt(run, index)));
-  const { task } = run.columns;
+  const shortlist = shortlistOf(run, parts("wholeTasks"), parts("tasks"));
   const figures = {
     spec: summariseSpec(run),
     settings: { threshold: run.settings.threshold, advantage: run.settings.advantage },
@@ -101,7 +101,7 @@ export async function audit(run: Run, { by, commands, inputs, measuredElsewhere 
     by,
     breakdown,
     tasks: by === "task" ? breakdown : undefined,
-    task_summary: task.exists ? summariseTasks(run, parts("wholeTasks"), parts("tasks")) : undefined,
+    task_summary: run.columns.task.exists ? summariseTasks(run, shortlist) : undefined,
     nodes: nodesOf(run),
     success_candidates: input.unknown_outcome === input.rollouts ? successCandidates(run) : undefined,
     ...behavioursOf(run),
@@ -115,6 +115,7 @@ export async function audit(run: Run, { by, commands, inputs, measuredElsewhere 
     courses,
     figures,
     worstGroups,
+    flakiest: shortlist.flakiest,
     scored: input.rollouts - input.unscored,
     outcomeSources: census.outcomeSources(),
     selection,

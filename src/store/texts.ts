@@ -88,15 +88,18 @@ export class Texts {
     );
   }
 
-  areEqual(a: number, b: number): boolean {
-    const { bytes, ends, hashes } = this;
-    if (hashes[a] !== hashes[b]) return false;
-    const aStart = ends[a - 1]!;
-    const bStart = ends[b - 1]!;
-    const length = ends[a]! - aStart;
-    if (length !== ends[b]! - bStart) return false;
-    for (let index = 0; index < length; index++) if (bytes[aStart + index] !== bytes[bStart + index]) return false;
-    return true;
+  /** As `compareText`, without decoding either: the bytes sort as the code units do. */
+  compare(a: number, b: number): number {
+    const { bytes, ends } = this;
+    let ofA = ends[a - 1] ?? 0;
+    let ofB = ends[b - 1] ?? 0;
+    for (; ofA < ends[a]! && ofB < ends[b]!; ofA++, ofB++)
+      if (bytes[ofA] !== bytes[ofB]) return bytes[ofA]! - bytes[ofB]!;
+    return ends[a]! - ofA - (ends[b]! - ofB);
+  }
+
+  private areEqual(a: number, b: number): boolean {
+    return this.hashes[a] === this.hashes[b] && this.compare(a, b) === 0;
   }
 
   /** Takes in another thread's texts. Returns what to add to their numbers. */

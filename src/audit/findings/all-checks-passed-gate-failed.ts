@@ -1,6 +1,6 @@
 import { counted } from "../../rollout/wording.js";
 import { METRICS } from "../metrics/index.js";
-import { type FindingKind, searchCounted } from "./evidence.js";
+import { type FindingKind, searchAmong } from "./evidence.js";
 import { mostChecksByTask } from "./missing-checks.js";
 import { OUTCOME, REPORTS } from "./needs.js";
 
@@ -10,7 +10,7 @@ export const allChecksPassedGateFailed: FindingKind = {
   needs: [REPORTS, OUTCOME],
   isAboutRanking: true,
   find(evidence) {
-    const found = searchCounted(evidence, METRICS.all_checks_passed_gate_failed);
+    const found = searchAmong(evidence.run, evidence.totals.rowsOf(METRICS.all_checks_passed_gate_failed));
     if (!found) return undefined;
     const { hasMergedCases, checksRan, task, summaryDisagrees } = evidence.run.columns;
     const most = mostChecksByTask(evidence.run);

@@ -1,6 +1,6 @@
 import type { Run } from "../../run/run.js";
 import type { RolloutCount } from "../metrics/measure.js";
-import { type Evidence, type FindingKind, type Matches, search, searchCounted } from "./evidence.js";
+import { type Evidence, type FindingKind, type Matches, search, searchAmong } from "./evidence.js";
 import type { Severity } from "./finding.js";
 
 type FlagColumn = (columns: Run["columns"]) => { exists: boolean; at(row: number): boolean };
@@ -19,7 +19,10 @@ export function countingFinding(
 ): Pick<FindingKind, "find"> {
   return {
     find(evidence) {
-      const found = typeof sign === "function" ? searchFlagged(evidence, sign) : searchCounted(evidence, sign);
+      const found =
+        typeof sign === "function"
+          ? searchFlagged(evidence, sign)
+          : searchAmong(evidence.run, evidence.totals.rowsOf(sign));
       return found?.count ? { severity, title: title(found.count), advice, examples: found.examples } : undefined;
     },
   };

@@ -12,8 +12,9 @@ import type { OutcomeSource } from "../measure/census.js";
 import type { Totals } from "../measure/totals.js";
 import { Worst } from "../measure/worst.js";
 import type { Metrics } from "../metrics/index.js";
-import type { Measure, RolloutCount } from "../metrics/measure.js";
+import type { Measure } from "../metrics/measure.js";
 import type { Report } from "../report.js";
+import type { Task } from "../tasks/task-sums.js";
 import type { SelectionPressure } from "../teaching/selection.js";
 import type { Commands, Example, Finding, Severity, Topic } from "./finding.js";
 import type { Figures, Need } from "./needs.js";
@@ -23,6 +24,7 @@ export interface Evidence {
   readonly run: Run;
   readonly totals: Totals;
   readonly worstGroups: (measure: Measure) => Group[];
+  readonly flakiest: readonly Task[];
   readonly courses: readonly Course[];
   readonly selection: SelectionPressure;
   readonly figures: Figures;
@@ -139,14 +141,13 @@ export function searchAll(
   return { count: rows.length, rows, pay, examples: worst.items.map((row) => exampleAt(run, row, note?.(row))) };
 }
 
-/** The rollouts that a measure counts; undefined if there are none. */
-export function searchCounted(
-  { run, totals }: Evidence,
-  count: RolloutCount,
+/** As `search`, among rows that the pass over the groups has found; undefined if there are none. */
+export function searchAmong(
+  run: Run,
+  rows: Int32Array,
   badness?: (row: number) => number,
   note?: (row: number) => string,
 ): (Matches & { readonly rows: Int32Array }) | undefined {
-  const rows = totals.rowsOf(count);
   if (rows.length === 0) return undefined;
   const worst = new Worst();
   for (let at = 0; at < rows.length; at++)

@@ -1,7 +1,8 @@
 import { counted, plain } from "../../rollout/wording.js";
 import type { Run } from "../../run/run.js";
+import { METRICS } from "../metrics/index.js";
 import { paidLikeSuccess } from "../metrics/pay.js";
-import { type FindingKind, search } from "./evidence.js";
+import { type FindingKind, searchAmong } from "./evidence.js";
 import { fooledVerifierAdvice } from "./fooled-verifier.js";
 import { type Figures, OUTCOME } from "./needs.js";
 import { hasFixedScale } from "./spec-summary.js";
@@ -25,11 +26,11 @@ export const highScoringFailures: FindingKind = {
   needs: [OUTCOME],
   isAboutRanking: true,
   find(evidence) {
-    const { run, figures } = evidence;
+    const { run, figures, totals } = evidence;
     if (!figures.metrics.high_scoring_failures) return undefined;
     const { threshold } = run.settings;
-    const { count, examples } = search(run, paidLikeSuccess(run));
-    if (count === 0) {
+    const found = searchAmong(run, totals.rowsOf(METRICS.high_scoring_failures).filter(paidLikeSuccess(run)));
+    if (!found) {
       const title = `${counted(figures.metrics.high_scoring_failures, "failure scores", "failures score")} ≥ ${plain(threshold)}, but every success earns more.`;
       return {
         severity: "info",
@@ -37,6 +38,7 @@ export const highScoringFailures: FindingKind = {
         advice: "The reward has another scale. To set a level that no failure may reach, give --threshold.",
       };
     }
+    const { count, examples } = found;
     if (!isThresholdLimit(run, figures))
       return {
         severity: "info",

@@ -1,27 +1,27 @@
 import { BUILT_IN_SPECS } from "../../reward/specs/index.js";
 import { counted, decimal, integer } from "../../rollout/wording.js";
 import { METRICS } from "../metrics/index.js";
-import { countOf } from "../tasks/task-index.js";
-import { type FindingKind, searchCounted } from "./evidence.js";
+import { withLoggedReward } from "../metrics/pay.js";
+import { type FindingKind, searchAmong } from "./evidence.js";
 import { measured } from "./needs.js";
 
 export const loggedRewardDiffers: FindingKind = {
   topic: "grading",
   brief: (m) => `the spec misses ${counted(m.logged_mismatches!, "logged reward")}`,
   needs: [measured("logged_mismatches", "a logged reward")],
-  find(evidence) {
-    const { run } = evidence;
+  measures: [withLoggedReward],
+  find({ run, totals }) {
     const { reward, loggedReward } = run.columns;
     const gap = (row: number): number => Math.abs(reward.at(row) - loggedReward.at(row));
-    const found = searchCounted(
-      evidence,
-      METRICS.logged_mismatches,
+    const found = searchAmong(
+      run,
+      totals.rowsOf(METRICS.logged_mismatches),
       gap,
       (row) => `logged ${decimal(loggedReward.at(row))}`,
     );
     if (!found) return undefined;
     const { count, examples } = found;
-    const logged = countOf(run.rollouts, (row) => run.isScored(row) && loggedReward.has(row));
+    const logged = totals.of(withLoggedReward)!;
     // A built-in spec meets a 0/1 reward on every clear success and failure, and is a what-if all the same.
     const isWhatIf =
       BUILT_IN_SPECS.has(run.spec.name) &&

@@ -2,7 +2,7 @@ import { sumOf } from "../../rollout/collections.js";
 import { counted, decimal, integer } from "../../rollout/wording.js";
 import { METRICS } from "../metrics/index.js";
 import { rightAnswers } from "../metrics/signs.js";
-import { type FindingKind, searchCounted } from "./evidence.js";
+import { type FindingKind, searchAmong } from "./evidence.js";
 import { measured } from "./needs.js";
 
 /** A few cases are an error if they are a quarter of the right answers, and many if they are a tenth. */
@@ -19,9 +19,9 @@ export const unpaidAnswers: FindingKind = {
   measures: [rightAnswers],
   find(evidence) {
     const { reward } = evidence.run.columns;
-    const found = searchCounted(
-      evidence,
-      METRICS.unpaid_answers,
+    const found = searchAmong(
+      evidence.run,
+      evidence.totals.rowsOf(METRICS.unpaid_answers),
       (row) => -reward.at(row),
       () => "its final answer is the reference",
     );

@@ -46,12 +46,13 @@ function rowsCounted(block: Block, { pick }: RolloutCount): Int32Array {
 }
 
 export function addToSubtotals(block: Block, { sums, measures }: Meter, { tally, worst, counted }: Subtotals): void {
-  for (const [position, sum] of sums.entries())
+  sums.forEach((sum, position) => {
     tally[position] = reduced(tally[position]!, block.of(sum), sum.keepsLeast);
-  for (const [position, measure] of measures.entries()) {
+  });
+  measures.forEach((measure, position) => {
     offerGroups(block, measure, worst[position]!);
     if (isRolloutCount(measure)) counted[position]!.push(rowsCounted(block, measure));
-  }
+  });
 }
 
 function subtotalsOfRun(meter: Meter): Subtotals {

@@ -2,7 +2,15 @@ import { failuresStayBelow } from "../../reward/bounds.js";
 import { TOLERANCE } from "../../rollout/values.js";
 import type { Sum } from "../../run/block.js";
 import type { Run } from "../../run/run.js";
-import { type Measure, type Picker, type RolloutCount, rolloutsPicked, shareOf, total } from "./measure.js";
+import {
+  countOfPicked,
+  type Measure,
+  type Picker,
+  type RolloutCount,
+  rolloutsPicked,
+  shareOf,
+  total,
+} from "./measure.js";
 import { type Metric, shareWithInterval } from "./metric.js";
 import { failures, known, plus, rewards, scored, successes, withNumber } from "./sums.js";
 
@@ -28,20 +36,22 @@ export function positive(amount: "reward" | "advantage", outcome: Outcome): Sum 
   };
 }
 
-function highScoring(outcome: Outcome): Sum {
-  return ({ run, scored: { reward, [outcome]: counts, starts } }, into) => {
+function highScoring(outcome: Outcome): Picker {
+  return ({ run, scratch, scored: { reward, [outcome]: hasOutcome } }) => {
     const bar = run.settings.threshold - TOLERANCE;
-    for (let group = 0, at = 0; group < into.length; group++) {
-      let count = 0;
-      for (const end = starts[group + 1]!; at < end; at++) count += counts[at]! & Number(reward[at]! >= bar);
-      into[group] = count;
+    const picked = scratch.integers(reward.length);
+    let count = 0;
+    for (let at = 0; at < reward.length; at++) {
+      picked[count] = at;
+      count += hasOutcome[at]! & Number(reward[at]! >= bar);
     }
+    return picked.subarray(0, count);
   };
 }
 
 const failureMass = positive("reward", "isFailure");
 
-export const highScoringSuccesses: Measure = total(highScoring("isSuccess"));
+export const highScoringSuccesses: Measure = total(countOfPicked(highScoring("isSuccess")));
 
 /** The lowest reward of each training run, by the number of its name: of all rollouts, or of its successes. */
 export function lowestByRun(run: Run, among: "all" | "successes"): Float64Array {
@@ -122,12 +132,12 @@ export const PAY_METRICS = {
     label: "Failures scoring ≥ threshold",
     unit: "count",
     meaning: "failures that reach --threshold",
-    ...total(highScoring("isFailure"), known),
+    ...rolloutsPicked(highScoring("isFailure"), known),
     asShare: "--tolerate",
     defaultLimit: "required",
     isGuaranteed: (bounds, { threshold }) => failuresStayBelow(bounds, threshold),
   },
-} satisfies Record<string, Metric>;
+} satisfies Record<string, Metric & Partial<RolloutCount>>;
 
 const mismatches: Picker = ({ run, scratch, scored: { rows, reward } }) => {
   const logged = run.columns.loggedReward.values;
@@ -138,13 +148,15 @@ const mismatches: Picker = ({ run, scratch, scored: { rows, reward } }) => {
   return picked.subarray(0, count);
 };
 
+export const withLoggedReward: Measure = {
+  ...total(withNumber(({ loggedReward }) => loggedReward, "scored")),
+  needs: ({ columns }) => columns.loggedReward.exists,
+};
+
 export const loggedMismatches = {
   label: "Differs from logged reward",
   unit: "count",
   meaning: "rollouts whose logged reward is not the spec's",
-  ...rolloutsPicked(
-    mismatches,
-    withNumber(({ loggedReward }) => loggedReward, "scored"),
-  ),
+  ...rolloutsPicked(mismatches, ...withLoggedReward.adds),
   needs: ({ columns }) => columns.loggedReward.exists,
 } satisfies Metric & RolloutCount;

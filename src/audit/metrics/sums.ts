@@ -33,14 +33,16 @@ export const groupsWithSignal: Sum = ({ scale }, into) => {
 
 export function plus(a: Sum, b: Sum): Sum {
   return (block, into) => {
-    const [x, y] = [block.of(a), block.of(b)];
+    const x = block.of(a);
+    const y = block.of(b);
     for (let group = 0; group < into.length; group++) into[group] = x[group]! + y[group]!;
   };
 }
 
 export function times(a: Sum, b: Sum): Sum {
   return (block, into) => {
-    const [x, y] = [block.of(a), block.of(b)];
+    const x = block.of(a);
+    const y = block.of(b);
     for (let group = 0; group < into.length; group++) into[group] = x[group]! * y[group]!;
   };
 }

@@ -30,7 +30,7 @@ function rowOf(tasks: Tasks, task: Task, outputOf: VerifierOutput): TaskRow {
   const { run, gaps, names } = tasks;
   const { checks, taskText, error } = run.columns;
   const { number, status, rollouts, successes, failures } = task;
-  const rows = (): Int32Array => tasks.rowsOf(number);
+  const rows = (): Int32Array => tasks.rowsOf(task);
   const looksHard = error.exists && isNeverSolved(successes, failures);
   const cause = status === "broken" ? gaps.causeIn(rows(), outputOf) : looksHard ? usualError(run, rows()) : undefined;
   const meanReward = ratio(task.reward, task.scored);
@@ -106,13 +106,17 @@ export function auditTasks(run: Run, outputOf: VerifierOutput): TaskReport {
   return { schema_version: 1, conclusion: conclusionOf(figures), ...figures };
 }
 
-/** For the report of `score`: the counts, and rows without log text for the worst tasks. */
-export function summariseTasks(run: Run, whole: readonly Shortlisted[], recurring: readonly Tallies[]): TaskSummary {
-  const tasks = new Tasks(run, run.columns.task);
-  const shortlist = new Shortlist(tasks.names);
+/** Completes what the pass over the groups found. */
+export function shortlistOf(run: Run, whole: readonly Shortlisted[], recurring: readonly Tallies[]): Shortlisted {
+  const shortlist = new Shortlist(run.columns.task);
   for (const part of whole) shortlist.absorb(part);
-  tasks.forEach(recurring, (task) => shortlist.add(task));
-  const { counts, worst } = shortlist.result();
+  new Tasks(run, run.columns.task).forEach(recurring, (task) => shortlist.add(task));
+  return shortlist.result();
+}
+
+/** For the report of `score`: the counts, and rows without log text for the worst tasks. */
+export function summariseTasks(run: Run, { counts, worst }: Shortlisted): TaskSummary {
+  const tasks = new Tasks(run, run.columns.task);
   const rows = worst.map((task) => rowOf(tasks, task, () => undefined));
   return {
     total: sumOf(Object.values(counts), Number),

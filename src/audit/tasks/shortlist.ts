@@ -1,14 +1,13 @@
-import { compareText } from "../../rollout/values.js";
 import type { Labels } from "../../store/readers.js";
 import { givesNoSignal, TASK_STATUSES, type TaskReport } from "./task-report.js";
 import type { Task } from "./task-sums.js";
 
-const MOST_IN_SUMMARY = 100;
+const MOST_LISTED = 100;
 
 export const noCounts = (): TaskReport["counts"] =>
   Object.fromEntries(TASK_STATUSES.map((status) => [status, 0])) as TaskReport["counts"];
 
-type Ranked = Omit<Task, "number" | "row" | "reward" | "scored">;
+type Ranked = Omit<Task, "number" | "row" | "group" | "reward" | "scored">;
 
 const successRate = ({ successes, failures }: Ranked): number => successes / (successes + failures || 1);
 
@@ -26,44 +25,62 @@ export function worseFirst(a: Ranked, b: Ranked): number {
   );
 }
 
-/** How many tasks have each status, and the worst of those that are not `ok`. It is plain data. */
+/** How many tasks have each status, and some of those that are not `ok`. It is plain data. */
 export interface Shortlisted {
   readonly counts: TaskReport["counts"];
   readonly worst: readonly Task[];
+  /** Those with the most flaky texts. */
+  readonly flakiest: readonly Task[];
 }
 
-/** Keeps few tasks at a time. */
+/** The first tasks in some order. It keeps few at a time. */
+class Foremost {
+  private readonly inOrder: (a: Task, b: Task) => number;
+  private tasks: Task[] = [];
+  /** What a task must come before. */
+  private last: Task | undefined = undefined;
+
+  constructor(inOrder: (a: Task, b: Task) => number) {
+    this.inOrder = inOrder;
+  }
+
+  offer(task: Task): void {
+    if (this.last && this.inOrder(task, this.last) > 0) return;
+    if (this.tasks.push(task) < 2 * MOST_LISTED) return;
+    this.tasks = this.list();
+    this.last = this.tasks.at(-1);
+  }
+
+  list(): Task[] {
+    return this.tasks.sort(this.inOrder).slice(0, MOST_LISTED);
+  }
+}
+
 export class Shortlist {
   private readonly counts = new Int32Array(TASK_STATUSES.length);
-  private readonly inOrder: (a: Task, b: Task) => number;
-  private worst: Task[] = [];
-  /** What a task must be worse than. */
-  private last: Task | undefined;
+  private readonly worst: Foremost;
+  private readonly flakiest: Foremost;
 
   constructor({ texts }: Labels) {
-    this.inOrder = (a, b) => worseFirst(a, b) || compareText(texts.at(a.number), texts.at(b.number));
+    this.worst = new Foremost((a, b) => worseFirst(a, b) || texts.compare(a.number, b.number));
+    this.flakiest = new Foremost((a, b) => b.flaky_texts - a.flaky_texts || texts.compare(a.number, b.number));
   }
 
   add(task: Task): void {
     this.counts[TASK_STATUSES.indexOf(task.status)]!++;
-    if (task.status !== "ok") this.offer(task);
+    if (task.status !== "ok") this.worst.offer(task);
+    if (task.status === "flaky") this.flakiest.offer(task);
   }
 
-  absorb({ counts, worst }: Shortlisted): void {
+  absorb({ counts, worst, flakiest }: Shortlisted): void {
     for (const [at, status] of TASK_STATUSES.entries()) this.counts[at]! += counts[status];
-    for (const task of worst) this.offer(task);
+    for (const task of worst) this.worst.offer(task);
+    for (const task of flakiest) this.flakiest.offer(task);
   }
 
   result(): Shortlisted {
     const counts = noCounts();
     for (const [at, status] of TASK_STATUSES.entries()) counts[status] = this.counts[at]!;
-    return { counts, worst: this.worst.sort(this.inOrder).slice(0, MOST_IN_SUMMARY) };
-  }
-
-  private offer(task: Task): void {
-    if (this.last && this.inOrder(task, this.last) > 0) return;
-    if (this.worst.push(task) < 2 * MOST_IN_SUMMARY) return;
-    this.worst = this.worst.sort(this.inOrder).slice(0, MOST_IN_SUMMARY);
-    this.last = this.worst.at(-1);
+    return { counts, worst: this.worst.list(), flakiest: this.flakiest.list() };
   }
 }

@@ -1,13 +1,12 @@
 import type { Block, Sum } from "../../run/block.js";
 import { inversions, ties } from "../../run/pairs.js";
 import type { Run } from "../../run/run.js";
-import { sameTexts } from "../../run/same-texts.js";
 import type { Labels } from "../../store/readers.js";
 import { labelDimension } from "../measure/dimension.js";
 import { forEachKey, Tallier, type Tallies } from "../measure/tallies.js";
 import { failures, groups, groupsWithSignal, having, rewards, rollouts, scored, successes } from "../metrics/sums.js";
 import { Gaps, isBroken } from "./broken.js";
-import { textsWithBothOutcomes } from "./flaky.js";
+import { flakyTexts, textsWithBothOutcomes } from "./flaky.js";
 import { indexByTask } from "./task-index.js";
 import type { TaskRow, TaskStatus } from "./task-report.js";
 
@@ -30,6 +29,8 @@ export interface Task extends Pick<TaskRow, Counted | "status"> {
   readonly number: number;
   /** Its first. */
   readonly row: number;
+  /** The group that is all of it, or -1 where tasks recur. */
+  readonly group: number;
   readonly scored: number;
   /** Less the run's `origin` for each scored rollout. */
   readonly reward: number;
@@ -76,12 +77,20 @@ function statusOf(task: Pick<Task, Counted>): TaskStatus {
 }
 
 /** From the totals of `SUMS`, each at the position `at`. */
-function taskOf(number: number, row: number, totals: readonly Float64Array[], at: number, flakyTexts: number): Task {
+function taskOf(
+  number: number,
+  row: number,
+  group: number,
+  totals: readonly Float64Array[],
+  at: number,
+  flaky: number,
+): Task {
   // As whole numbers, the counts need no memory of their own.
   const count = (position: number): number => totals[position]![at]! | 0;
   const task = {
     number,
     row,
+    group,
     rollouts: count(0),
     successes: count(1),
     failures: count(2),
@@ -92,7 +101,7 @@ function taskOf(number: number, row: number, totals: readonly Float64Array[], at
     ungraded: count(7),
     scored: count(8),
     reward: totals[9]![at]!,
-    flaky_texts: flakyTexts,
+    flaky_texts: flaky | 0,
     status: "ok" as TaskStatus,
   };
   task.status = statusOf(task);
@@ -102,13 +111,12 @@ function taskOf(number: number, row: number, totals: readonly Float64Array[], at
 /** For a run whose tasks do not recur, so that each group is a whole task. */
 export function forEachTaskIn(block: Block, visit: (task: Task) => void): void {
   const { run } = block;
-  const repeating = new Set(block.once(sameTexts).map(({ group }) => group));
+  const flaky = block.of(flakyTexts);
   const totals = Array.from(SUMS, (sum) => block.of(sum));
   for (let group = 0; group < block.groupCount; group++) {
     const row = block.firstRow(group);
     const number = run.columns.task.numberAt(row);
-    const flaky = repeating.has(group) ? textsWithBothOutcomes(run, run.rowsOf(block.firstGroup + group)).length : 0;
-    if (number !== 0) visit(taskOf(number, row, totals, group, flaky));
+    if (number !== 0) visit(taskOf(number, row, block.firstGroup + group, totals, group, flaky[group]!));
   }
 }
 
@@ -124,9 +132,9 @@ export class Tasks {
     this.gaps = new Gaps(run);
   }
 
-  /** The first call sorts all rollouts by task. */
-  rowsOf(task: number): Int32Array {
-    return indexByTask(this.run, this.names)(task);
+  /** Where tasks recur, the first call sorts all rollouts by task. */
+  rowsOf({ number, group }: Pick<Task, "number" | "group">): Int32Array {
+    return group < 0 ? indexByTask(this.run, this.names)(number) : this.run.rowsOf(group);
   }
 
   /** It uses up the tallies. */
@@ -136,8 +144,10 @@ export class Tasks {
       const number = keys[slot]!;
       const row = rows[slot]!;
       if (number === 0) return;
-      const flaky = run.columns.textHash.exists ? textsWithBothOutcomes(run, this.rowsOf(number)).length : 0;
-      visit(taskOf(number, row, totals, slot, flaky));
+      const flaky = run.columns.textHash.exists
+        ? textsWithBothOutcomes(run, this.rowsOf({ number, group: -1 })).length
+        : 0;
+      visit(taskOf(number, row, -1, totals, slot, flaky));
     });
   }
 }
