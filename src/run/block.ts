@@ -104,9 +104,11 @@ export class Block {
     const { origin, columns } = run;
     const rewards = columns.reward.values;
     const outcomes = run.codesOf(columns.success);
-    const [success, failure] = [columns.success.codeOf(true), columns.success.codeOf(false)];
+    const success = columns.success.codeOf(true);
+    const failure = columns.success.codeOf(false);
     // By outcome. A branch on the outcome would be mispredicted half the time.
-    const [lows, highs] = [this.scratch.floats(3), this.scratch.floats(3)];
+    const lows = this.scratch.floats(3);
+    const highs = this.scratch.floats(3);
     for (let group = 0; group < size.length; group++) {
       const from = starts[group]!;
       const to = starts[group + 1]!;

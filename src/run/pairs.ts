@@ -66,6 +66,7 @@ export const pairs: Sum = ({ successes, failures }, into) => {
 export const inversions: Sum = pairsInWhichFailureLeads(TOLERANCE);
 
 export const ties: Sum = (block, into) => {
-  const [all, inverted] = [block.of(misranked), block.of(inversions)];
+  const all = block.of(misranked);
+  const inverted = block.of(inversions);
   for (let group = 0; group < into.length; group++) into[group] = all[group]! - inverted[group]!;
 };

@@ -58,7 +58,8 @@ export class Courses {
     const { columns, parts, defined } = this.run;
     if (!columns.step.exists) return;
     const { rows, starts, reward } = block.scored;
-    const [pairCounts, inverted] = [block.of(pairs), block.of(inversions)];
+    const pairCounts = block.of(pairs);
+    const inverted = block.of(inversions);
     for (let group = 0; group < block.groupCount; group++) {
       const step = columns.step.at(block.firstRow(group));
       if (Number.isNaN(step) || block.size[group] === 0) continue;

@@ -10,7 +10,7 @@ import type { Course } from "../course/courses.js";
 import { checksOf, spotOf } from "../describe.js";
 import type { OutcomeSource } from "../measure/census.js";
 import type { Totals } from "../measure/totals.js";
-import { Worst } from "../measure/worst.js";
+import { Worst, worstOf } from "../measure/worst.js";
 import type { Metrics } from "../metrics/index.js";
 import type { Measure } from "../metrics/measure.js";
 import type { Report } from "../report.js";
@@ -129,8 +129,7 @@ export function searchAll(
   const { reward } = run.columns;
   const rows = [...run.rollouts.filter(holds).sort()];
   const rewards = rows.filter((row) => run.isScored(row)).map((row) => reward.at(row));
-  const worst = new Worst();
-  for (const row of rows) worst.offer(row, run.isScored(row) ? reward.at(row) : -Number.MAX_VALUE);
+  const worst = worstOf(rows, (row) => (run.isScored(row) ? reward.at(row) : -Number.MAX_VALUE));
   const sum = sumOf(rewards, Number);
 
   const ofOthers =
@@ -138,7 +137,7 @@ export function searchAll(
       ? `, the others ${decimal((figures.metrics.mean_reward! * scored - sum) / (scored - rewards.length))}`
       : "";
   const pay = rewards.length === 0 ? "they are unscored" : `they average ${decimal(sum / rewards.length)}${ofOthers}`;
-  return { count: rows.length, rows, pay, examples: worst.items.map((row) => exampleAt(run, row, note?.(row))) };
+  return { count: rows.length, rows, pay, examples: worst.map((row) => exampleAt(run, row, note?.(row))) };
 }
 
 /** As `search`, among rows that the pass over the groups has found; undefined if there are none. */
@@ -149,10 +148,8 @@ export function searchAmong(
   note?: (row: number) => string,
 ): (Matches & { readonly rows: Int32Array }) | undefined {
   if (rows.length === 0) return undefined;
-  const worst = new Worst();
-  for (let at = 0; at < rows.length; at++)
-    worst.offer(rows[at]!, badness ? badness(rows[at]!) : run.columns.reward.at(rows[at]!));
-  return { count: rows.length, rows, examples: worst.items.map((row) => exampleAt(run, row, note?.(row))) };
+  const worst = worstOf(rows, badness ?? ((row) => run.columns.reward.at(row)));
+  return { count: rows.length, rows, examples: worst.map((row) => exampleAt(run, row, note?.(row))) };
 }
 
 /** The best failure of each of a measure's worst groups, beside its worst success. */

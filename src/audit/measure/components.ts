@@ -5,7 +5,7 @@ import type { Run } from "../../run/run.js";
 import { MOST_TERMS_LISTED } from "../listed-terms.js";
 import { ratio } from "../metrics/measure.js";
 import type { ComponentSummary } from "../report.js";
-import { stepDimension } from "./dimension.js";
+import { sharedNumbers, stepDimension } from "./dimension.js";
 
 /** What is summed of a term at a step: the rollouts that it read, their amount, and its covariance with the reward. */
 const [READ, AMOUNT, COVARIANCE, WIDTH] = [0, 1, 2, 3];
@@ -30,6 +30,12 @@ function offsetOf({ offsets, sums }: TermSums, key: number): number {
  */
 const [COUNT, LEADS, FIRST, OPEN_WIDTH] = [3, 4, 5, 6];
 
+function endOfEqual(numbers: Int32Array, from: number): number {
+  let to = from + 1;
+  while (to < numbers.length && numbers[to] === numbers[from]) to++;
+  return to;
+}
+
 export class TermTallier {
   readonly totals: TermSums = { offsets: new Map(), sums: [] };
   private readonly run: Run;
@@ -43,12 +49,11 @@ export class TermTallier {
   }
 
   add(block: Block): void {
-    const { step } = this.run.columns;
-    for (let from = 0, to = 1; from < block.groupCount; to++) {
-      if (to < block.groupCount && Object.is(step.at(block.firstRow(to)), step.at(block.firstRow(from)))) continue;
+    const steps = sharedNumbers(block, stepDimension(this.run));
+    for (let from = 0, to = 0; from < steps.length; from = to) {
+      to = endOfEqual(steps, from);
       const variance = this.addStep(block, from, to);
-      this.close(block, from, block.scored.starts[to]! - block.scored.starts[from]!, variance);
-      from = to;
+      this.close(steps[from]!, block.scored.starts[to]! - block.scored.starts[from]!, variance);
     }
   }
 
@@ -87,9 +92,9 @@ export class TermTallier {
     return variance;
   }
 
-  private close(block: Block, group: number, scored: number, variance: number): void {
+  private close(step: number, scored: number, variance: number): void {
     const { open, present, run, totals } = this;
-    const key = stepDimension(run).numbers.numberAt(block.firstRow(group)) * (run.terms.length + 1);
+    const key = step * (run.terms.length + 1);
     const add = (term: number, ...amounts: number[]): void => {
       const offset = offsetOf(totals, key + term);
       for (let at = 0; at < WIDTH; at++) totals.sums[offset + at]! += amounts[at]!;

@@ -5,10 +5,10 @@ import { oncePerRun, type Run } from "../../run/run.js";
 import { FINDING_MEASURES } from "../findings/index.js";
 import { highScoringSuccesses } from "../metrics/pay.js";
 import { Shortlist, type Shortlisted } from "../tasks/shortlist.js";
-import { forEachTaskIn, taskTallier } from "../tasks/task-sums.js";
+import { forEachTaskIn, type Task, taskTallier } from "../tasks/task-sums.js";
 import { countRanks, type RankCounts } from "../teaching/best-of-n.js";
 import { type Credits, noteCredits } from "../teaching/credit.js";
-import { type Covariances, correlate } from "../teaching/selection.js";
+import { type Covariances, correlate, noCovariances } from "../teaching/selection.js";
 import { Counts, count } from "./census.js";
 import { type TermSums, TermTallier } from "./components.js";
 import { type Clusters, ClusterTallier } from "./intervals.js";
@@ -66,10 +66,11 @@ export function stretchMeasurer(
   const clusters = new ClusterTallier(meter);
   const breakdowns = breakdownKeys(run, by).map((key) => new Tallier(breakdownMeter(run).sums, dimensionFor(run, key)));
   const tasks = taskTallier(run, run.columns.task);
+  const shortlist = new Shortlist(run.columns.task);
+  const listTask = (task: Task): void => shortlist.add(task);
   return ([from, to]) => {
     const [totals, counts, terms] = [noSubtotals(meter), new Counts(run), new TermTallier(run)];
-    const shortlist = new Shortlist(run.columns.task);
-    const covariances: Covariances = [];
+    const covariances = noCovariances(run);
     const ranks: RankCounts = new Map();
     const credits: Credits = { tasks: [], rates: [], credits: [] };
     for (const block of blocksOf(run, from, to)) {
@@ -77,7 +78,7 @@ export function stretchMeasurer(
       clusters.add(block);
       for (const breakdown of breakdowns) breakdown.addParts(block);
       if (run.tasksRecur) tasks.addParts(block);
-      else forEachTaskIn(block, (task) => shortlist.add(task));
+      else forEachTaskIn(block, listTask);
       count(block, counts);
       terms.add(block);
       correlate(block, covariances);
@@ -89,7 +90,7 @@ export function stretchMeasurer(
       totals,
       clusters: clusters.take(),
       breakdowns: breakdowns.map((breakdown) => breakdown.take()),
-      wholeTasks: shortlist.result(),
+      wholeTasks: shortlist.take(),
       tasks: tasks.take(),
       counts,
       terms: terms.totals,

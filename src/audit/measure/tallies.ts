@@ -54,9 +54,20 @@ export class Tallier {
 
   /** A group of key -1 is left out. */
   add(block: Block, keys: Int32Array): void {
-    const { tallies, slotOf, sums } = this;
-    const slots = block.scratch.integers(keys.length);
+    const { tallies } = this;
     const firstNew = tallies.slots;
+    const slots = this.slotsOf(block, keys);
+    if (tallies.totals[0]!.length < tallies.keys.length)
+      tallies.totals = Array.from(tallies.totals, (totals) => withLength(totals, tallies.keys.length));
+    this.sums.forEach((sum, position) => {
+      if (sum.keepsLeast) tallies.totals[position]!.fill(Infinity, firstNew, tallies.slots);
+      addInto(tallies.totals[position]!, slots, block.of(sum), sum.keepsLeast);
+    });
+  }
+
+  private slotsOf(block: Block, keys: Int32Array): Int32Array {
+    const { tallies, slotOf } = this;
+    const slots = block.scratch.integers(keys.length);
     for (let group = 0; group < keys.length; group++) {
       const key = keys[group]!;
       if (key < 0) continue;
@@ -64,10 +75,7 @@ export class Tallier {
       slots[group] =
         slot > 0 && slot < tallies.slots && tallies.keys[slot] === key ? slot : this.open(key, block.firstRow(group));
     }
-    for (const [position, sum] of sums.entries()) {
-      if (sum.keepsLeast) tallies.totals[position]!.fill(Infinity, firstNew, tallies.slots);
-      addInto(tallies.totals[position]!, slots, block.of(sum), sum.keepsLeast);
-    }
+    return slots;
   }
 
   private empty(): Tallies {
@@ -75,7 +83,7 @@ export class Tallier {
       slots: 1,
       keys: new Int32Array(1),
       rows: new Int32Array(1),
-      totals: this.sums.map(() => new Float64Array(1)),
+      totals: Array.from(this.sums, () => new Float64Array(1)),
     };
   }
 
@@ -85,7 +93,6 @@ export class Tallier {
     if (slot === tallies.keys.length) {
       tallies.keys = withLength(tallies.keys, 4 * slot);
       tallies.rows = withLength(tallies.rows, 4 * slot);
-      tallies.totals = tallies.totals.map((totals) => withLength(totals, 4 * slot));
     }
     tallies.keys[slot] = key;
     tallies.rows[slot] = row;

@@ -19,3 +19,9 @@ export class Worst {
     this.bar = this.scores.at(-1)!;
   }
 }
+
+export function worstOf(items: ArrayLike<number>, scoreOf: (item: number) => number): number[] {
+  const worst = new Worst();
+  for (let at = 0; at < items.length; at++) worst.offer(items[at]!, scoreOf(items[at]!));
+  return worst.items;
+}

@@ -62,13 +62,12 @@ export const rightAnswers: Measure = {
 /** For each group: how passed checks go with the reward, over the pairs of its failures that have a report. */
 function checksAgainstReward({ run, scored, groupCount, scratch }: Block) {
   const { rows, starts, reward, isFailure } = scored;
-  const [passed, paid] = [scratch.floats(rows.length), scratch.floats(rows.length)];
-  const [differing, backwards, lead, variance] = [
-    scratch.floats(groupCount),
-    scratch.floats(groupCount),
-    scratch.floats(groupCount),
-    scratch.floats(groupCount),
-  ];
+  const passed = scratch.floats(rows.length);
+  const paid = scratch.floats(rows.length);
+  const differing = scratch.floats(groupCount);
+  const backwards = scratch.floats(groupCount);
+  const lead = scratch.floats(groupCount);
+  const variance = scratch.floats(groupCount);
   for (let group = 0; group < groupCount; group++) {
     let count = 0;
     for (let at = starts[group]!; at < starts[group + 1]!; at++) {

@@ -111,7 +111,7 @@ export function shortlistOf(run: Run, whole: readonly Shortlisted[], recurring: 
   const shortlist = new Shortlist(run.columns.task);
   for (const part of whole) shortlist.absorb(part);
   new Tasks(run, run.columns.task).forEach(recurring, (task) => shortlist.add(task));
-  return shortlist.result();
+  return shortlist.take();
 }
 
 /** For the report of `score`: the counts, and rows without log text for the worst tasks. */

@@ -36,7 +36,7 @@ export interface Shortlisted {
 /** The first tasks in some order. It keeps few at a time. */
 class Foremost {
   private readonly inOrder: (a: Task, b: Task) => number;
-  private tasks: Task[] = [];
+  private readonly tasks: Task[] = [];
   /** What a task must come before. */
   private last: Task | undefined = undefined;
 
@@ -47,12 +47,13 @@ class Foremost {
   offer(task: Task): void {
     if (this.last && this.inOrder(task, this.last) > 0) return;
     if (this.tasks.push(task) < 2 * MOST_LISTED) return;
-    this.tasks = this.list();
+    this.tasks.sort(this.inOrder).length = MOST_LISTED;
     this.last = this.tasks.at(-1);
   }
 
-  list(): Task[] {
-    return this.tasks.sort(this.inOrder).slice(0, MOST_LISTED);
+  /** The tasks that it has kept since it was last asked. */
+  take(): Task[] {
+    return this.tasks.sort(this.inOrder).splice(0).slice(0, MOST_LISTED);
   }
 }
 
@@ -78,9 +79,11 @@ export class Shortlist {
     for (const task of flakiest) this.flakiest.offer(task);
   }
 
-  result(): Shortlisted {
+  /** Hands over what was added, and starts afresh. A task that cannot beat those handed over is still left out. */
+  take(): Shortlisted {
     const counts = noCounts();
     for (const [at, status] of TASK_STATUSES.entries()) counts[status] = this.counts[at]!;
-    return { counts, worst: this.worst.list(), flakiest: this.flakiest.list() };
+    this.counts.fill(0);
+    return { counts, worst: this.worst.take(), flakiest: this.flakiest.take() };
   }
 }

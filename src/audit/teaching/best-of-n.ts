@@ -1,4 +1,4 @@
-import { sumOf } from "../../rollout/collections.js";
+import { ensured, sumOf } from "../../rollout/collections.js";
 import { TOLERANCE } from "../../rollout/values.js";
 import type { Block } from "../../run/block.js";
 import { contestedRewards } from "../../run/pairs.js";
@@ -32,10 +32,7 @@ function expectedAtTop(byRank: Float64Array, n: number): number {
 }
 
 function ofSize(counts: RankCounts, size: number): OfOneSize {
-  return (
-    counts.get(size) ??
-    counts.set(size, { groups: new Float64Array(size + 1), displaced: new Float64Array(size) }).get(size)!
-  );
+  return ensured(counts, size, () => ({ groups: new Float64Array(size + 1), displaced: new Float64Array(size) }));
 }
 
 /** `sorted` has the group's failures from `start`, and its successes from `middle`. */

@@ -45,6 +45,8 @@ function advantagesIn({ run, scored, groupCount, scratch }: Block): Float64Array
 /** By the position of each feature that was met. */
 export type Covariances = (Covariance | undefined)[];
 
+export const noCovariances = (run: Run): Covariances => Array.from(featuresOf(run).all, () => undefined);
+
 /** Correlates every feature of the block's rollouts with their advantage. */
 export function correlate(block: Block, sums: Covariances): void {
   const { fields, lists } = featuresOf(block.run);
