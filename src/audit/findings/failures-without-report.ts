@@ -2,31 +2,35 @@ import { formatsRead } from "../../read/formats/index.js";
 import { specUses } from "../../reward/spec.js";
 import { TOLERANCE } from "../../rollout/values.js";
 import { counted, integer } from "../../rollout/wording.js";
-import { groupsOf } from "../../run/group.js";
-import type { Run } from "../../run/run.js";
-import { isAllFail } from "../metrics/groups.js";
+import { allFailGroupsWithSignal } from "../metrics/groups.js";
+import { type Measure, total } from "../metrics/measure.js";
 import { type FindingKind, search } from "./evidence.js";
 import { OUTCOME, REPORTS } from "./needs.js";
 
-/** All-fail groups whose rewards differ only through the rollouts that `isSuspect` picks. */
-function signalRestingOn(run: Run, isSuspect: (row: number) => boolean): number {
-  let count = 0;
-  for (const group of groupsOf(run)) {
-    if (!isAllFail(group) || group.isFlat) continue;
-    const others = group.scored
-      .list()
-      .filter((row) => !isSuspect(row))
-      .map((row) => run.columns.reward.at(row));
-    if (others.every((reward) => Math.abs(reward - others[0]!) <= TOLERANCE)) count++;
-  }
-  return count;
-}
+/** All-fail groups whose rewards differ only through the rollouts that have no report. */
+const signalWithoutReports: Measure = {
+  ...total((block, into) => {
+    const { rows, starts, reward } = block.scored;
+    const hasSignal = block.of(allFailGroupsWithSignal);
+    for (let group = 0; group < into.length; group++) {
+      if (hasSignal[group] === 0) continue;
+      into[group] = 1;
+      for (let at = starts[group]!, first = -1; at < starts[group + 1]!; at++) {
+        if (!block.run.hasReport(rows[at]!)) continue;
+        if (first < 0) first = at;
+        if (Math.abs(reward[at]! - reward[first]!) > TOLERANCE) into[group] = 0;
+      }
+    }
+  }),
+  needs: ({ columns, spec }) => columns.report.exists || specUses(spec, "checks"),
+};
 
 export const failuresWithoutReport: FindingKind = {
   topic: "grading",
   brief: () => "failures without a test report",
   needs: [REPORTS, OUTCOME],
-  find({ run, figures }) {
+  measures: [signalWithoutReports],
+  find({ run, figures, totals }) {
     const alwaysReports = formatsRead(run.notes.files).some(({ advice }) => advice?.missingReport);
     const isExpected = specUses(run.spec, "checks")
       ? alwaysReports || figures.reports.missing < figures.input.rollouts
@@ -38,7 +42,7 @@ export const failuresWithoutReport: FindingKind = {
     const withSignal = figures.metrics.all_fail_groups_with_signal ?? 0;
     const signal =
       withSignal > 0
-        ? `; the signal of ${integer(signalRestingOn(run, lacksReport))} of ${counted(withSignal, "all-fail group")} rests on them`
+        ? `; the signal of ${integer(totals.of(signalWithoutReports)!)} of ${counted(withSignal, "all-fail group")} rests on them`
         : "";
     return {
       severity: specUses(run.spec, "checks") ? "warning" : "info",

@@ -13,6 +13,8 @@ const allFailGroups: Sum = ({ size, failures }, into) => {
     into[group] = Number(failures[group] === size[group] && size[group]! >= 2);
 };
 
+export const allFailGroupsWithSignal: Sum = times(allFailGroups, groupsWithSignal);
+
 export const isAllFail = ({ block, position }: Group): boolean => block.of(allFailGroups)[position] === 1;
 
 function groupCount(label: string, meaning: string, count: Sum): Metric {
@@ -39,6 +41,6 @@ export const GROUP_METRICS = {
   all_fail_groups_with_signal: groupCount(
     "All-fail groups with signal",
     "all-fail groups that are not flat",
-    times(allFailGroups, groupsWithSignal),
+    allFailGroupsWithSignal,
   ),
 } satisfies Record<string, Metric>;
