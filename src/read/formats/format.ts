@@ -49,6 +49,8 @@ interface RolloutFolders {
   readonly files: readonly [string, ...string[]];
   /** The problem if the record does not parse; undefined if the folder holds no rollout after all. */
   recordIn(folder: Source, selection: Selection, reading: Reading): JsonObject | JsonProblem | undefined;
+  /** Beside folders that the format claims, it claims any of such a name unopened. */
+  isTypicalName?(name: string): boolean;
 }
 
 /** How one tool's records become ours. */

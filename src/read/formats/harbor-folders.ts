@@ -6,7 +6,7 @@ import { fields, type Selection } from "../../rollout/selection.js";
 import { isObject, type JsonObject } from "../../rollout/values.js";
 import { readSideFile } from "../files.js";
 import { JsonProblem } from "../json/problem.js";
-import { parentSource, type Source } from "../sources/source.js";
+import { parentSource, SAMPLED_FOLDERS, type Source } from "../sources/source.js";
 import type { Reading } from "./format.js";
 
 const RESULT_MARKS = fields({ trial_name: true, task_name: true, n_total_trials: true });
@@ -14,13 +14,12 @@ const TRIAL_MARKS = ["verifier", "agent", "trial.log"];
 const AGENT_KEYS = ["name", "import_path", "model_name"];
 const AGENT_CONFIG = selectPaths(AGENT_KEYS.map((key) => `agent.${key}`));
 const AGENT_OF_RESULT = fields({ agent_info: true, config: AGENT_CONFIG });
-const SAMPLED_TRIALS = 3;
-const TRIALS_PER_ENTRY = 100;
 
 const isResult = (value: unknown): value is JsonObject =>
   isObject(value) && value.trial_name !== undefined && value.task_name !== undefined;
 const hasMarks = ({ path }: Source): boolean => TRIAL_MARKS.some((mark) => existsSync(path + sep + mark));
-const isNamedAsTrial = ({ home }: Source): boolean => home.includes("__", home.lastIndexOf(sep));
+export const isTrialName = (name: string): boolean => name.includes("__");
+const isNamedAsTrial = ({ home }: Source): boolean => isTrialName(basename(home));
 
 /** The result of a folder in a job. A trial that never wrote one gets a result of unknown outcome. */
 export function trialIn(folder: Source, selection: Selection, reading: Reading): JsonObject | JsonProblem | undefined {
@@ -70,12 +69,6 @@ function isJob(path: string, subfolders: Source[]): boolean {
   return (isObject(result) && result.n_total_trials !== undefined) || subfolders.some(isTrial);
 }
 
-/** Undefined for a link that leads out of the folder, whose path ends in a separator. */
-function nameIn(folder: string | undefined, { home }: Source): string | undefined {
-  const name = folder !== undefined && home.startsWith(folder) ? home.slice(folder.length) : undefined;
-  return name?.includes(sep) ? undefined : name;
-}
-
 /** Claims the folders that are trials. A job has thousands, so those with a trial's name are not opened here. */
 export function gatherTrials(sources: Source[], parent?: Source): Source[] {
   const jobOf = ({ kind, format, path }: Source): string | undefined =>
@@ -83,23 +76,13 @@ export function gatherTrials(sources: Source[], parent?: Source): Source[] {
   const jobs = new Set<string | undefined>();
   for (const [path, subfolders] of groupedBy(sources, jobOf)) if (isJob(path, subfolders)) jobs.add(path);
   const listing: Reading = { outputs: [] };
-  const inside = parent && parent.home + sep;
-  const members = new Set<string>();
-  const rest: Source[] = [];
   let trials = 0;
-  for (const source of sources) {
-    const name = nameIn(inside, source);
-    const isClaimed =
-      jobs.has(jobOf(source)) && (isNamedAsTrial(source) || trialIn(source, RESULT_MARKS, listing) !== undefined);
-    if (!isClaimed) rest.push(source);
-    else if (++trials > SAMPLED_TRIALS && name !== undefined) members.add(name);
-    else rest.push({ ...source, format: "harbor", isSampled: trials <= SAMPLED_TRIALS });
-  }
-  if (!parent) return withoutPartsOfTrials(rest);
-  for (const source of rest) members.delete(nameIn(inside, source) ?? "");
-  for (const names = [...members]; names.length > 0; )
-    rest.push({ ...parent, format: "harbor", members: names.splice(0, TRIALS_PER_ENTRY) });
-  return rest;
+  const claimed = sources.map((source) =>
+    jobs.has(jobOf(source)) && (isNamedAsTrial(source) || trialIn(source, RESULT_MARKS, listing) !== undefined)
+      ? { ...source, format: "harbor", isSampled: ++trials <= SAMPLED_FOLDERS }
+      : source,
+  );
+  return parent ? claimed : withoutPartsOfTrials(claimed);
 }
 
 /** A glob, ours or the shell's, also matches the files inside a trial. They belong to that trial. */

@@ -9,7 +9,7 @@ import { innerName } from "../sources/source.js";
 import { errorNamed, sumOver } from "./endings.js";
 import { hasKeys, outcomeFrom, statesResult } from "./entries.js";
 import type { Format, FormatContext } from "./format.js";
-import { gatherTrials, trialIn } from "./harbor-folders.js";
+import { gatherTrials, isTrialName, trialIn } from "./harbor-folders.js";
 import { messagesIn } from "./harbor-trajectory.js";
 import { verifierOutputBeside } from "./harbor-verifier.js";
 
@@ -35,7 +35,7 @@ export const harbor: Format = {
   // `config` holds environment variables, and the others can quote it.
   withheld: ["config", "exception_info", "step_results", "trial_uri"],
   gather: gatherTrials,
-  folders: { files: ["result.json", "config.json", "trial.log"], recordIn: trialIn },
+  folders: { files: ["result.json", "config.json", "trial.log"], isTypicalName: isTrialName, recordIn: trialIn },
   advice: { missingReport: "In Harbor this mostly means that the test runner never started" },
   verifierOutput: verifierOutputBeside,
   recognises: (record) => hasKeys(record, "trial_name", "task_name") && !statesResult(record),

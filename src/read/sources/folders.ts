@@ -1,13 +1,16 @@
 import { type Dirent, existsSync, readdirSync, realpathSync, statSync } from "node:fs";
+import { basename } from "node:path";
 import { AuditError, located } from "../../rollout/errors.js";
 import { compareText } from "../../rollout/values.js";
-import { gathered } from "../formats/index.js";
+import type { Format } from "../formats/format.js";
+import { FORMATS, gathered } from "../formats/index.js";
 import { isTemporaryOutput } from "../scratch.js";
-import { childSource, LOG_NAME, type Source, singly } from "./source.js";
+import { childSource, LOG_NAME, SAMPLED_FOLDERS, type Source, singly } from "./source.js";
 
 const COULD_BE_SHARD = /\.(gz|zstd?|zip)$|^part-|^(\d+|((global_)?step|iteration|checkpoint)[_=-]?\d+.*)$/i;
 /** Where Git, Spark and Jupyter keep copies and drafts. They are read only if named. */
 export const WORKING_FOLDERS: readonly string[] = [".git", "_temporary", ".ipynb_checkpoints"];
+const MEMBERS_PER_ENTRY = 100;
 
 /** step_9 before step_10. */
 export function inNaturalOrder<Item>(items: Item[], nameOf: (item: Item) => string): Item[] {
@@ -35,13 +38,54 @@ function childOf(folder: Source, entry: Dirent): Source | Source[] {
   return stats.isFile() ? [{ ...child, size: stats.size }] : [];
 }
 
-export function childrenOf(folder: Source): Source[] {
+function entriesOf(folder: Source): Dirent[] {
   try {
-    const entries = readdirSync(folder.path, { withFileTypes: true }).sort((a, b) => compareText(a.name, b.name));
+    return readdirSync(folder.path, { withFileTypes: true }).sort((a, b) => compareText(a.name, b.name));
+  } catch (error) {
+    throw located(error, { file: folder.name });
+  }
+}
+
+export function childrenOf(folder: Source, entries: readonly Dirent[] = entriesOf(folder)): Source[] {
+  try {
     return entries.flatMap((entry) => childOf(folder, entry));
   } catch (error) {
     throw located(error, { file: folder.name });
   }
+}
+
+/** If the format claims the first few subfolders that have a name of its kind, the others are listed by name alone. */
+function withMembers(
+  folder: Source,
+  entries: readonly Dirent[],
+  { name: format, folders }: Format,
+): Source[] | undefined {
+  if (!folders?.isTypicalName) return undefined;
+  const first: Dirent[] = [];
+  const names: string[] = [];
+  let typical = 0;
+  for (const entry of entries) {
+    // A link may lead to one of them, which only its own source would show.
+    if (entry.isSymbolicLink()) return undefined;
+    if (entry.isDirectory() && folders.isTypicalName(entry.name) && ++typical > SAMPLED_FOLDERS) names.push(entry.name);
+    else first.push(entry);
+  }
+  const children = names.length > 0 ? gathered(childrenOf(folder, first), folder) : [];
+  if (!children.some((child) => child.format === format)) return undefined;
+  const isMember = (child: Source): boolean => child.format === format && !child.isSampled;
+  const members = names.concat(children.filter(isMember).map(({ path }) => basename(path))).sort(compareText);
+  const all = children.filter((child) => !isMember(child));
+  while (members.length > 0) all.push({ ...folder, format, members: members.splice(0, MEMBERS_PER_ENTRY) });
+  return all;
+}
+
+function gatheredIn(folder: Source): Source[] {
+  const entries = entriesOf(folder);
+  const inBulk = FORMATS.reduce<Source[] | undefined>(
+    (found, format) => found ?? withMembers(folder, entries, format),
+    undefined,
+  );
+  return inBulk ?? gathered(childrenOf(folder, entries), folder);
 }
 
 /** The sources, with each folder's files in its place, unless a format claims it. What two of them reach is listed once. */
@@ -56,7 +100,7 @@ export function listed(sources: Source[]): Source[] {
     if (seen.has(source.home)) return;
     seen.add(source.home);
     if (isToEnter) {
-      const children = gathered(childrenOf(source), source);
+      const children = gatheredIn(source);
       // The names of folders that are rollouts hold no order.
       const hasOrder = children.every(({ format }) => format === undefined);
       (hasOrder ? inNaturalOrder(children, ({ name }) => name) : children).forEach(add);

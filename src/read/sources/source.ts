@@ -51,6 +51,9 @@ export interface Source extends Place {
   readonly hasSpareThread?: boolean;
 }
 
+/** How many of the folders that were listed together are `isSampled`. */
+export const SAMPLED_FOLDERS = 3;
+
 interface Skip {
   readonly kind: "side file" | "passed over" | "broken" | "copy" | "unfinished" | "other steps" | "unpacked";
   readonly reason: string;
