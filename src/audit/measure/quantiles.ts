@@ -1,3 +1,4 @@
+import { ensured } from "../../rollout/collections.js";
 import type { Run } from "../../run/run.js";
 
 export const DEFAULT_QUANTILE = 0.9;
@@ -31,14 +32,15 @@ export class Sample {
 
 /** How many scenario checks ran, for every rollout that ran one, whatever its outcome. */
 export function checkCountsByFamily({ rollouts, columns: { family, ran } }: Run): Map<string, Sample> {
-  const samples = Array.from({ length: family.texts.count }, () => new Sample());
-  // The rollouts of a group mostly run the same checks, and are added together.
-  for (let from = 0, to = 1; from < rollouts.length; to++) {
-    const count = ran.at(rollouts[from]!);
-    const name = family.numberAt(rollouts[from]!);
-    while (to < rollouts.length && ran.at(rollouts[to]!) === count && family.numberAt(rollouts[to]!) === name) to++;
-    if (count > 0) samples[name]!.add(count, to - from);
-    from = to;
+  const frequencies = Array.from({ length: family.texts.count }, (): number[] => []);
+  for (let at = 0; at < rollouts.length; at++) {
+    const own = frequencies[family.numberAt(rollouts[at]!)]!;
+    const count = ran.at(rollouts[at]!);
+    if (count > 0) own[count] = (own[count] ?? 0) + 1;
   }
-  return new Map(samples.flatMap((sample, number) => (sample.size > 0 ? [[family.texts.at(number), sample]] : [])));
+  const samples = new Map<string, Sample>();
+  for (const [number, own] of frequencies.entries())
+    for (const [count, times] of Object.entries(own))
+      ensured(samples, family.texts.at(number), () => new Sample()).add(Number(count), times);
+  return samples;
 }
