@@ -1,4 +1,5 @@
 import { type Sampled, TextSample } from "../behaviours/sample.js";
+import { LazyText } from "../read/json/lazy-text.js";
 import type { Registry } from "../reward/registry.js";
 import type { Spec } from "../reward/spec.js";
 import { located } from "../rollout/errors.js";
@@ -20,6 +21,11 @@ export interface Collected {
 /** Short loops over a batch run faster than one long path for each row. */
 const BATCH_ROWS = 128;
 
+/** A chat or a decoded reply is not worth keeping for a batch. A reply that was left in the input takes no room. */
+function isLarge({ text, record }: Rollout): boolean {
+  return text !== undefined && (record.messages !== undefined || !(record.response instanceof LazyText));
+}
+
 /** Scores each rollout as it is read, and keeps a few numbers of it. */
 export class Collector {
   private readonly rollouts: RolloutWriter;
@@ -39,8 +45,7 @@ export class Collector {
 
   take(rollout: Rollout): void {
     this.sample?.offer(rollout);
-    // A record with text is large, and is not worth keeping for a batch.
-    if (this.batch.push(rollout) === BATCH_ROWS || rollout.text !== undefined) this.flush();
+    if (this.batch.push(rollout) === BATCH_ROWS || isLarge(rollout)) this.flush();
   }
 
   /** Scores and writes what has been taken. Call it at the end of each source, and before reporting a later error. */
