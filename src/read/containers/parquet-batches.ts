@@ -4,9 +4,9 @@ import { AuditError } from "../../rollout/errors.js";
 import { type Selection, selectionOf } from "../../rollout/selection.js";
 import { MAX_DOCUMENT_BYTES } from "../json/limits.js";
 import { shrank } from "./bytes.js";
-import { type Allow, SPARE_MILLISECONDS } from "./columns.js";
+import { type Allow, type Column, SPARE_MILLISECONDS } from "./columns.js";
 import { SAMPLE_SIZE } from "./container.js";
-import { type PackedBatch, packed } from "./packed-values.js";
+import { type PackedBatch, type PackedValues, packed } from "./packed-values.js";
 import { narrowed, pruned } from "./parquet-schema.js";
 import { type ColumnValues, decodeColumn } from "./parquet-values.js";
 
@@ -24,6 +24,7 @@ export interface ParquetJob {
 // Telling the format needs a large column's name, not its text, unless that could be our task.
 const LARGEST_SAMPLED_COLUMN = 4 * 2 ** 20;
 const LABELS = ["task", "group"];
+const NULLS: ColumnValues = { valueAt: () => null, rowsNotUtf8: [] };
 const BATCH_ROWS = 4096;
 const BATCH_BYTES = 4 * 2 ** 20;
 
@@ -106,20 +107,29 @@ async function* batchesOfGroup(
   const batchRows = Math.min(BATCH_ROWS, Math.ceil((allRows * BATCH_BYTES) / (size + 1)));
   const isWholeFile = isSample && group.num_rows === metadata.num_rows && allRows <= batchRows;
   const count = isSample && !isWholeFile ? Math.min(SAMPLE_SIZE, allRows) : allRows;
-  const columns: (ColumnValues & { name: string })[] = [];
-  for (const { name, part } of parts) {
-    const column = part ? await decodeColumn(file, part, count) : { valueAt: () => null, rowsNotUtf8: [] };
-    columns.push({ name, ...column });
-  }
   const wholeExcept = isWholeFile ? parts.flatMap(({ name, part }) => (part ? [] : name)) : undefined;
   const step = isSample ? count : batchRows;
+  // A column is packed before the next is decoded, so that its values are gone before the collector has to move them.
+  const columns: Column<PackedValues>[][] = [];
+  for (const { name, part } of parts)
+    columns.push(inSlices(name, part ? await decodeColumn(file, part, count) : NULLS, count, step));
+  for (let at = 0; at * step < count; at++)
+    yield { rows: Math.min(step, count - at * step), columns: columns.map((slices) => slices[at]!), wholeExcept };
+}
+
+function inSlices(
+  name: string,
+  { valueAt, rowsNotUtf8 }: ColumnValues,
+  count: number,
+  step: number,
+): Column<PackedValues>[] {
+  const slices: Column<PackedValues>[] = [];
   for (let start = 0; start < count; start += step) {
-    const rows = Math.min(step, count - start);
-    const slices = columns.map(({ name, valueAt, rowsNotUtf8 }) => ({
+    slices.push({
       name,
-      values: packed(rows, (row) => valueAt(start + row)),
+      values: packed(Math.min(step, count - start), (row) => valueAt(start + row)),
       rowsNotUtf8: rowsNotUtf8.filter((row) => row >= start && row < start + step).map((row) => row - start),
-    }));
-    yield { rows, columns: slices, wholeExcept };
+    });
   }
+  return slices;
 }
