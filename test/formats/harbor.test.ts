@@ -1,6 +1,8 @@
-import { readdirSync } from "node:fs";
-import { beforeEach, expect, test } from "vitest";
+import { readdirSync, symlinkSync } from "node:fs";
+import { basename } from "node:path";
+import { beforeEach, describe, expect, test } from "vitest";
 import { cli, jsonLines, refusal, rows, useScratchFolder, write } from "../cli.js";
+import { times } from "../records.js";
 import { CALL_COUNTER, checks, column, figures, harborTrial, report, rewards } from "./support.js";
 
 useScratchFolder();
@@ -120,4 +122,30 @@ test("the config is never shown", async () => {
     const { stdout, stderr } = await cli(line);
     expect(stdout + stderr).not.toMatch(/hunter2|KEY/);
   }
+});
+
+describe("a job of many trials", () => {
+  const names = times(250, (at) => `wide__${String(at).padStart(3, "0")}`);
+  const ids = async (input) => (await column(`${input} --spec logged`, "id")).map((id) => basename(id));
+  beforeEach(() => {
+    write("large/result.json", { n_total_trials: 250 });
+    for (const name of names) write(`large/${name}/result.json`, harborTrial("wide", name.slice(6), 1));
+  });
+
+  test("is read in the order of its names, those of another form too", async () => {
+    for (const name of ["first", "wide__100x", "wide_last"])
+      write(`large/${name}/result.json`, harborTrial("odd", name, 0));
+    write("large/notes/todo.txt", "no trial");
+    expect(await ids("large")).toEqual([...names, "first", "wide__100x", "wide_last"].sort());
+  });
+
+  test("counts a trial once that a link leads to as well", async () => {
+    symlinkSync("wide__200", "large/wide__latest");
+    expect(await ids("large")).toEqual(names);
+  });
+
+  test("is no job for the names of its folders alone", async () => {
+    for (const at of [1, 2, 3, 4, 10]) write(`sweep/lr__${at}/log.jsonl`, [{ id: `r${at}`, success: true, reward: 1 }]);
+    expect(await ids("sweep")).toEqual(["r1", "r2", "r3", "r4", "r10"]);
+  });
 });

@@ -3,6 +3,7 @@ import { expect, test } from "vitest";
 import { COUNT, FLAG, ID, LABEL, listOf, NAME, NUMBER, SERIAL, truthOr } from "../../src/store/columns.js";
 import { joinTables } from "../../src/store/join.js";
 import { readersOf, TableWriter } from "../../src/store/table.js";
+import { Texts } from "../../src/store/texts.js";
 import { times } from "../records.js";
 
 const COLUMNS = {
@@ -82,4 +83,13 @@ test.each([1, 2])("a label that recurs after thousands of others has one number,
   );
   expect(label.texts.count).toBe(5001);
   expect(times(15_000, (at) => label.at(at))).toEqual(times(15_000, (at) => `task-${at % 5000}`));
+});
+
+test("texts compare as their strings do", () => {
+  const spelling = fc.string({ unit: fc.constantFrom("a", "b", "þ", "ÿ", "Ā", "数", "😀"), maxLength: 3 });
+  const property = fc.property(spelling, spelling, (a, b) => {
+    const texts = new Texts();
+    expect(Math.sign(texts.compare(texts.append(a), texts.append(b)))).toBe(Number(a > b) - Number(a < b));
+  });
+  fc.assert(property, { seed: 22, numRuns: 500 });
 });

@@ -64,6 +64,15 @@ describe("score", () => {
     const finding = await findingOf([...steady, ...tries("lucky", step), ...tries(undefined, 0)], "flaky_tasks");
     expect(finding.title).toContain("1 of 2 tasks is flaky");
   });
+
+  it("shows the tasks with the most flaky texts, then by name, wherever in a long log they stand", async () => {
+    const lucky = (task, texts) =>
+      times(2 * texts, (at) => ({ task, success: at % 2 === 0, reward: 1 - (at % 2), response: `text ${at >> 1}` }));
+    const many = times(20_000, (at) => lucky(`t${99_999 - at}`, 1)).flat();
+    const finding = await findingOf([...lucky("early", 2), ...many, ...lucky("very late", 3)], "flaky_tasks");
+    expect(finding.title).toContain("20,002 of 20,002 tasks");
+    expect(finding.examples.map(({ task }) => task)).toEqual(["very late", "early", "t80000", "t80001", "t80002"]);
+  });
 });
 
 describe("checks", () => {
