@@ -1,5 +1,5 @@
 import { type Dirent, existsSync, readdirSync, realpathSync, statSync } from "node:fs";
-import { basename } from "node:path";
+import { basename, dirname } from "node:path";
 import { AuditError, located } from "../../rollout/errors.js";
 import { compareText } from "../../rollout/values.js";
 import type { Format } from "../formats/format.js";
@@ -65,27 +65,29 @@ function withMembers(
   const names: string[] = [];
   let typical = 0;
   for (const entry of entries) {
-    // A link may lead to one of them, which only its own source would show.
-    if (entry.isSymbolicLink()) return undefined;
     if (entry.isDirectory() && folders.isTypicalName(entry.name) && ++typical > SAMPLED_FOLDERS) names.push(entry.name);
     else first.push(entry);
   }
-  const children = names.length > 0 ? gathered(childrenOf(folder, first), folder) : [];
-  if (!children.some((child) => child.format === format)) return undefined;
-  const isMember = (child: Source): boolean => child.format === format && !child.isSampled;
-  const members = names.concat(children.filter(isMember).map(({ path }) => basename(path))).sort(compareText);
-  const all = children.filter((child) => !isMember(child));
-  while (members.length > 0) all.push({ ...folder, format, members: members.splice(0, MEMBERS_PER_ENTRY) });
+  const children = gathered(childrenOf(folder, first), folder);
+  if (!children.some((child) => child.format === format)) return names.length === 0 ? children : undefined;
+  const isInside = ({ home }: Source): boolean => dirname(home) === folder.home;
+  const all = children.filter((child) => child.format !== format || child.isSampled || !isInside(child));
+  // By their homes, so that a link and the folder that it leads to are one.
+  const namesOf = (sources: Source[]): string[] => sources.filter(isInside).map(({ home }) => basename(home));
+  const others = new Set(names.concat(namesOf(children)));
+  for (const name of namesOf(all)) others.delete(name);
+  for (const members = [...others].sort(compareText); members.length > 0; )
+    all.push({ ...folder, format, members: members.splice(0, MEMBERS_PER_ENTRY) });
   return all;
 }
 
 function gatheredIn(folder: Source): Source[] {
   const entries = entriesOf(folder);
-  const inBulk = FORMATS.reduce<Source[] | undefined>(
-    (found, format) => found ?? withMembers(folder, entries, format),
-    undefined,
-  );
-  return inBulk ?? gathered(childrenOf(folder, entries), folder);
+  for (const format of FORMATS) {
+    const children = withMembers(folder, entries, format);
+    if (children) return children;
+  }
+  return gathered(childrenOf(folder, entries), folder);
 }
 
 /** The sources, with each folder's files in its place, unless a format claims it. What two of them reach is listed once. */
