@@ -1,5 +1,6 @@
 import { type Sampled, TextSample } from "../behaviours/sample.js";
 import { LazyText } from "../read/json/lazy-text.js";
+import { BUILT_IN_COMPONENTS } from "../reward/components/index.js";
 import type { Registry } from "../reward/registry.js";
 import type { Spec } from "../reward/spec.js";
 import { located } from "../rollout/errors.js";
@@ -22,8 +23,8 @@ export interface Collected {
 const BATCH_ROWS = 128;
 
 /** A chat or a decoded reply is not worth keeping for a batch. A reply that was left in the input takes no room. */
-function isLarge({ text, record }: Rollout): boolean {
-  return text !== undefined && (record.messages !== undefined || !(record.response instanceof LazyText));
+function isLarge({ record }: Rollout): boolean {
+  return record.messages !== undefined || !(record.response instanceof LazyText);
 }
 
 /** Scores each rollout as it is read, and keeps a few numbers of it. */
@@ -31,9 +32,12 @@ export class Collector {
   private readonly rollouts: RolloutWriter;
   private readonly scores: ScoreWriter[];
   private readonly sample: TextSample | undefined;
+  /** A plugin may look at text that it did not declare, which can be read only while its record is handed over. */
+  private readonly hasPlugins: boolean;
   private batch: Rollout[] = [];
 
   constructor(specs: readonly Spec[], registry: Registry, detail: Detail) {
+    this.hasPlugins = registry.size > BUILT_IN_COMPONENTS.length;
     this.rollouts = new RolloutWriter(detail, specs[0]!.hygiene);
     this.scores = specs.map((spec) => new ScoreWriter(spec, registry, detail));
     this.sample = detail.behaviours && new TextSample(detail.behaviours);
@@ -45,7 +49,8 @@ export class Collector {
 
   take(rollout: Rollout): void {
     this.sample?.offer(rollout);
-    if (this.batch.push(rollout) === BATCH_ROWS || isLarge(rollout)) this.flush();
+    const cannotWait = rollout.text !== undefined && (this.hasPlugins || isLarge(rollout));
+    if (this.batch.push(rollout) === BATCH_ROWS || cannotWait) this.flush();
   }
 
   /** Scores and writes what has been taken. Call it at the end of each source, and before reporting a later error. */

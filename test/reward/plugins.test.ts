@@ -46,6 +46,12 @@ describe("a plugin", () => {
     expect(await rewardsOf(run, { extends: "fdr", components: MINE }, PLUGIN)).toEqual([0.5, 0.5, 0]);
   });
 
+  it("that looks at a reply which it did not declare is not stopped", async () => {
+    writePlugin("defaultWeight: 1, compute: ({ record }) => Number(/boxed/.test(record.response))");
+    const records = ["it is boxed", "it is not"].map((response) => ({ x: 1, response }));
+    expect(await rewardsOf(records, MINE, PLUGIN)).toEqual([1, 0]);
+  });
+
   it("is loaded only by the flag", async () => {
     writePlugin("compute: () => 1");
     write("ci.yaml", "plugin: mine.mjs\n");
